@@ -1,0 +1,79 @@
+"""Samples: inputs with their right answers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from descent_tui import limits
+from descent_tui.errors import InputError
+
+Vector = NDArray[np.float64]
+Matrix = NDArray[np.float64]
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """`inputs` has a row for each sample and a column for each input."""
+
+    inputs: Matrix
+    targets: Vector
+    input_names: tuple[str, ...] = ("x",)
+    target_name: str = "y"
+    name: str = "your data"
+    labels: tuple[str, str] | None = None
+    """What targets of 0 and 1 stand for, where the source had two other labels."""
+    skipped_lines: Sequence[int] = field(default=(), repr=False)
+    """The lines of the source that were left out for a missing value."""
+    notes: tuple[str, ...] = ()
+    """Sentences on how the source was read, for the user to see."""
+
+    @classmethod
+    def of(cls, xs: ArrayLike, ys: ArrayLike) -> Self:
+        """Samples from a list of inputs (or of rows of inputs) and a list of targets."""
+        try:
+            inputs, targets = np.array(xs, dtype=float), np.array(ys, dtype=float)
+        except (TypeError, ValueError) as error:
+            raise InputError(f"Inputs and targets must be numbers: {error}") from None
+        if inputs.ndim == 1:
+            inputs = inputs[:, None]
+        if inputs.ndim != 2 or targets.ndim != 1 or len(inputs) != len(targets):
+            raise InputError("Give one target for each input, or for each row of inputs.")
+        if not inputs.size:
+            raise InputError("There are no samples to learn from.")
+        if not (np.isfinite(inputs).all() and np.isfinite(targets).all()):
+            raise InputError("Inputs and targets must be finite: no nan and no inf.")
+        count = inputs.shape[1]
+        if count > limits.INPUTS:
+            raise InputError(f"There are {count} inputs; the limit is {limits.INPUTS}.")
+        return cls(inputs, targets, numbered("x", count))
+
+    def __len__(self) -> int:
+        return len(self.targets)
+
+    @property
+    def input_count(self) -> int:
+        return len(self.input_names)
+
+    @cached_property
+    def features(self) -> Matrix:
+        """A row for each input, then a row of ones: the bias is a weight whose input is 1."""
+        return with_ones(self.inputs.T)
+
+    def rows(self, chosen: slice | NDArray[np.intp]) -> Self:
+        return replace(self, inputs=self.inputs[chosen], targets=self.targets[chosen])
+
+
+def with_ones(rows: Matrix) -> Matrix:
+    """The rows with a row of ones beneath, laid out for fast products."""
+    stacked = np.ones((len(rows) + 1, rows.shape[1]))
+    stacked[:-1] = rows
+    return stacked
+
+
+def numbered(symbol: str, count: int) -> tuple[str, ...]:
+    """`x` alone, or `x1`, `x2`, … where there are several."""
+    return (symbol,) if count == 1 else tuple(f"{symbol}{i + 1}" for i in range(count))

@@ -1,0 +1,13 @@
+"""The stated limits. Input past one is refused at once, with a message that names it."""
+
+FILE_BYTES = 100_000_000
+ROWS = 1_000_000
+COLUMNS = 500
+INPUTS = 50
+UPDATES = 10_000_000
+HIDDEN_NEURONS = 64
+ANSWER_CHARACTERS = 10_000
+LESSON_BYTES = 1_000_000
+LEARNERS = 200
+WINDOW = (500, 200)
+PINNED_RUNS = 4
