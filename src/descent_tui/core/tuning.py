@@ -1,0 +1,70 @@
+"""Choosing a rate and an optimiser from the shape of the loss."""
+
+import math
+from dataclasses import replace
+from decimal import ROUND_FLOOR, Context
+
+import numpy as np
+
+from descent_tui.core.optimizers import Adam, Descent, Momentum, Optimizer
+from descent_tui.core.problem import Curvature
+from descent_tui.core.setup import Setup
+from descent_tui.errors import InputError
+
+_GENTLE = 0.2  # the share of the way that an update covers: some 70 updates to six digits
+_CRAWL = 0.1  # below this share, momentum takes over
+_ADAM_SHARE = 0.02
+
+
+def rounded_down(value: float, digits: int) -> float:
+    """A short number that is no larger than the value."""
+    return float(Context(digits, ROUND_FLOOR).create_decimal(repr(value)))
+
+
+def tuned(setup: Setup, *, keep_optimizer: bool = False) -> Setup:
+    """The setup with a rate that is stable, yet slow enough to watch, and an optimiser to suit."""
+    curvature = setup.problem.curvature
+    if curvature is None:
+        optimizer = setup.optimizer if keep_optimizer else Adam()
+        return replace(setup, optimizer=optimizer, rate=_rate_without_bowl(setup, optimizer))
+    if not math.isfinite(curvature.steepest):
+        raise InputError("These inputs are too large to train on as they are. Scale them.")
+    if keep_optimizer and isinstance(setup.optimizer, Adam):
+        return replace(setup, rate=_adam_rate(setup))
+    rate = _stable_rate(setup, curvature)
+    if keep_optimizer:
+        return replace(setup, rate=rate)
+    share = rate * curvature.flattest
+    if share >= _CRAWL or setup.batched:
+        return replace(setup, rate=rate, optimizer=Descent())
+    # Critical damping along the valley: the least momentum that ends the crawl without swinging.
+    friction = max(1 - (1 - math.sqrt(share)) ** 2, 1e-4)
+    optimum = setup.problem.optimum
+    beta = round(1 - rounded_down(friction, 2), 6) if optimum and optimum.exists else 0.9
+    return replace(setup, rate=rate, optimizer=Momentum(beta))
+
+
+def _stable_rate(setup: Setup, curvature: Curvature) -> float:
+    steepest = curvature.steepest or 1.0
+    if setup.batched and setup.batch:
+        # One far-out sample can make its batch much steeper than the whole, and noise needs room.
+        furthest = float((setup.problem.working.features**2).sum(axis=0).max())
+        steepest = 5 * (steepest + 2 * furthest / setup.batch)
+    rate = min(1 / steepest, _GENTLE / (curvature.flattest or 1.0))
+    return rounded_down(rate * (1 + 1e-9), 2)
+
+
+def _adam_rate(setup: Setup) -> float:
+    """Adam moves each parameter by about the rate, so the rate must suit their size."""
+    optimum = setup.problem.optimum
+    if optimum is None or not optimum.exists:
+        return 0.1
+    size = float(np.abs(setup.problem.to_working_units(optimum.params)).max())
+    return rounded_down(_ADAM_SHARE * (size or 1.0), 1)
+
+
+def _rate_without_bowl(setup: Setup, optimizer: Optimizer) -> float:
+    if isinstance(optimizer, Adam):
+        return _ADAM_SHARE
+    # Each parameter adds to the curvature, at worst.
+    return rounded_down(1 / len(setup.model.parameter_names(setup.data)), 1)
