@@ -1,0 +1,145 @@
+"""Columns: finding one by name or number, and choosing x and y unasked."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from descent_tui import limits
+from descent_tui.datafiles.cells import is_number, shown
+from descent_tui.errors import InputError
+from descent_tui.text.safe import printable, quoted
+
+_COLUMNS_LISTED = 30
+_COUNTER_NAME = re.compile(r"#|id|index|row ?(name|number)?s?|n[or]\.?|unnamed: 0")
+
+
+class ColumnsNeeded(InputError):
+    """The table does not make plain which columns are x and y."""
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    number: int
+    """Its place, counted from 1."""
+    is_numeric: bool
+    """Whether at least half of its first values are numbers."""
+    is_named: bool = field(default=True, repr=False, compare=False)
+    values: tuple[str, ...] = field(default=(), repr=False, compare=False)
+    """Its first values, without the missing ones."""
+
+    def __str__(self) -> str:
+        return quoted(self.name) if self.is_named else str(self.number)
+
+    @property
+    def has_counter_name(self) -> bool:
+        return _COUNTER_NAME.fullmatch(folded(self.name)) is not None
+
+    @property
+    def counts_rows(self) -> bool:
+        """1, 2, 3, … or 0, 1, 2, …; under a name such as `id`, any rising whole numbers."""
+        if not all(re.fullmatch(r"[0-9]{1,18}(\.0+)?", value) for value in self.values):
+            return False
+        counts = [int(value.partition(".")[0]) for value in self.values]
+        if self.has_counter_name:
+            return all(low < high for low, high in pairwise(counts))
+        return len(counts) > 1 and counts[0] <= 1 and all(b == a + 1 for a, b in pairwise(counts))
+
+
+def column_of(name: str, number: int, values: Sequence[str]) -> Column:
+    is_numeric = bool(values) and 2 * sum(map(is_number, values)) >= len(values)
+    title = printable(name) or f"column {number}"
+    return Column(title, number, is_numeric, bool(name), tuple(map(shown, values)))
+
+
+def folded(text: str) -> str:
+    """Text with its letter case, spacing and Unicode form ironed out."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\s_#]", "", folded(text))
+
+
+def find(wanted: str | Column, columns: Sequence[Column], source: str) -> Column:
+    """A name as typed, then in any letter case, then a number, then a name spaced otherwise."""
+    text = "" if isinstance(wanted, Column) else printable(wanted.strip())
+    number = wanted.number if isinstance(wanted, Column) else None
+    tests: list[Callable[[Column], bool]] = [
+        lambda column: column.name == text,
+        lambda column: folded(column.name) == folded(text),
+        lambda column: column.number == number or str(column.number) == text,
+        lambda column: _letters(column.name) == _letters(text) != "",
+    ]
+    for test in tests:
+        matches = [column for column in columns if test(column)]
+        if len(matches) == 1:
+            return matches[0]
+        if matches:
+            raise InputError(
+                f"{source} has several columns named {quoted(text)}: {listed(matches)}. "
+                "Give the number of the one you mean."
+            )
+    raise InputError(
+        f"{source} has no column {quoted(text) if number is None else number}. "
+        f"Give a name or number from these: {listed(columns)}."
+    )
+
+
+def listed(columns: Sequence[Column]) -> str:
+    entries = [
+        f"{column.number} {column}" if column.is_named else str(column)
+        for column in columns[:_COLUMNS_LISTED]
+    ]
+    rest = len(columns) - len(entries)
+    return ", ".join(entries) + (f" and {rest} more" if rest else "")
+
+
+def check_inputs(inputs: Sequence[Column], source: str) -> None:
+    if len(inputs) > limits.INPUTS:
+        raise InputError(
+            f"{source}: {len(inputs)} inputs were chosen; the limit is {limits.INPUTS}. "
+            "Choose fewer with --x."
+        )
+
+
+def complete(
+    inputs: Sequence[Column], target: Column | None, columns: Sequence[Column], source: str
+) -> tuple[Sequence[Column], Column, list[str]]:
+    """Fill in x, y or both where the numeric columns leave no choice, with notes on how."""
+    if inputs and target:
+        return inputs, target, []
+    needed = (not inputs) + (not target)
+    free = [c for c in columns if c.is_numeric and c != target and c not in inputs]
+    notes = []
+    if len(free) == needed + 1 and (counters := [c for c in free if c.counts_rows]):
+        counter = max(counters, key=lambda column: column.has_counter_name)
+        free.remove(counter)
+        notes.append(f"Column {counter} only numbers the rows, so it was set aside.")
+    if len(free) > needed:
+        options = " and ".join(["--x"] * (not inputs) + ["--y"] * (not target))
+        raise ColumnsNeeded(
+            f"{source} has several columns of numbers: {listed(free)}. Choose with {options}, "
+            "by name or number: --x is an input (repeat it for more), --y is what to predict."
+        )
+    if len(free) < needed:
+        raise _too_few(columns, source)
+    return inputs or free[:1], target or free[-1], notes
+
+
+def _too_few(columns: Sequence[Column], source: str) -> InputError:
+    numeric = [column for column in columns if column.is_numeric]
+    reasons = [
+        f" Column {column} holds text, such as "
+        f"{quoted(next(value for value in column.values if not is_number(value)))}."
+        if column.values
+        else f" Column {column} has no values."
+        for column in columns
+        if not column.is_numeric
+    ]
+    return InputError(
+        f"{source} needs a column of numbers for x and another for y, and has numbers in "
+        f"{listed(numeric) or 'none'}{' only' * bool(numeric)}.{''.join(reasons[:3])}"
+    )

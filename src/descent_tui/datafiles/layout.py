@@ -1,0 +1,202 @@
+"""Finding the table among the first rows of a source: its separator, names and first row."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+from statistics import median_low
+from typing import NamedTuple
+
+from descent_tui import limits
+from descent_tui.datafiles import splitting
+from descent_tui.datafiles.cells import is_number, is_word, shown
+from descent_tui.datafiles.rows import Origin, Row, Source
+from descent_tui.datafiles.shape import Shape, filled, is_blank, is_comment, is_units, reach
+from descent_tui.datafiles.writing import unguarded
+from descent_tui.errors import InputError
+
+# The first look is short, for speed. The second gets past a long preface.
+_LOOKS = (120, 5000)
+_BATCHES_LOOKED_AT = 12
+_ENOUGH_ROWS = 40
+
+
+class Line(NamedTuple):
+    number: int
+    row: Row
+
+
+@dataclass(frozen=True)
+class Layout:
+    source: Source
+    shape: Shape
+    data: Sequence[Line]
+    """The first rows of the table."""
+    header: Line | None
+    names: Sequence[str]
+    above: Sequence[int]
+    """The other lines before the data that hold anything."""
+    is_sure: bool
+    """Whether enough of the source was seen."""
+
+    @property
+    def width(self) -> int:
+        return max(self.shape.width, len(self.names))
+
+    @property
+    def merit(self) -> int:
+        """The right separator leaves the most digits in whole numbers, and fits the names."""
+        rows = [row for _, row in self.data if len(row) == self.shape.width]
+        cells = chain.from_iterable(map(self.shape.numeric_cells, rows))
+        digits = sum(map(str.isdigit, "".join(filter(is_number, cells))))
+        fits = rows and max(map(reach, rows)) <= len(self.names) <= self.shape.width
+        return digits * (3 if fits else 1)
+
+
+def text_layout(text: str, origin: Origin) -> Layout | None:
+    """The best table that any separator gives. Of equals, the first tried wins."""
+    start = text[:500_000]
+    sources: list[Source] = [
+        splitting.Separated(text, origin, mark) for mark in "\t;|" if mark in start
+    ]
+    if " " in start or "\t" in start:
+        sources += [splitting.Spaced(text, origin, splitting.at_any_gap)]
+    if "  " in start or "\t\t" in start:
+        sources += [splitting.Spaced(text, origin, splitting.at_wide_gaps)]
+    sources += [splitting.Separated(text, origin, ",")]
+    best, failure = None, None
+    for look in _LOOKS:
+        layouts = []
+        for source in sources:
+            try:
+                if layout := _layout(source, look):
+                    layouts += [layout, *_aligned(layout, text, origin, look)]
+            except splitting.QuoteError as error:
+                failure = error
+        best = max(layouts, key=lambda layout: layout.merit, default=None)
+        if best and best.is_sure:
+            break
+    if failure and not best:
+        raise failure
+    return best
+
+
+def sheet_layout(source: Source) -> Layout | None:
+    layout = _layout(source, _LOOKS[0])
+    return layout if layout and layout.is_sure else _layout(source, _LOOKS[1])
+
+
+def check(layout: Layout, origin: Origin) -> None:
+    line, row = max(layout.data, key=lambda line: reach(line.row))
+    width = max(reach(row), reach(list(layout.names)))
+    if width > limits.COLUMNS:
+        raise origin.error(
+            line,
+            f"there are {width:,} columns; the limit is {limits.COLUMNS}. "
+            "Save a copy with only the columns you need.",
+        )
+
+
+def no_table(origin: Origin) -> InputError:
+    return InputError(
+        f"{origin.name} has no usable rows. It needs a row for each sample with at least two "
+        "columns of numbers, such as 1,20 on one line and 2,40 on the next."
+    )
+
+
+def _aligned(layout: Layout, text: str, origin: Origin, look: int) -> Iterator[Layout]:
+    """The same table cut at fixed positions, where gaps alone leave it ragged or nameless."""
+    rows = [line for line in layout.data if any(map(is_number, line.row))]
+    ragged = any(len(row) != layout.shape.width for _, row in rows)
+    if not layout.shape.spaced or not (ragged or (layout.above and not layout.header)):
+        return
+    chunks = (lines for lines, _ in splitting.chunks(text, origin))
+    lines = ["", *islice(chain.from_iterable(chunks), layout.data[-1].number)]
+    data = [lines[number] for number, row in rows if layout.shape.is_data(row)]
+    header = layout.header.number if layout.header else max(layout.above, default=0)
+    split = splitting.at_positions(lines[header], data)
+    if found := _layout(splitting.Spaced(text, origin, split), look):
+        yield found
+
+
+def _layout(source: Source, look: int) -> Layout | None:
+    batches = source.batches()
+    every = (
+        Line(number, row)
+        for batch in islice(batches, _BATCHES_LOOKED_AT)
+        for number, row in zip(batch.lines, batch.rows, strict=True)
+        if not is_blank(row)
+    )
+    lines = list(islice(every, look))
+    plain = [line for line in lines if not is_comment(line.row)]
+    shape = Shape.of([row for _, row in plain], source.separator == " ")
+    if not shape:
+        return None
+    counts = {number: shape.numbers_in(row) for number, row in plain if len(row) == shape.width}
+    usual = median_low(count for count in counts.values() if count)
+    anchor = next(at for at, line in enumerate(lines) if counts.get(line.number, 0) >= usual)
+    first, header = _top(lines, anchor, shape, source.separator)
+    data = [line for line in lines[first:] if not is_comment(line.row)]
+    if not data:
+        return None
+    names = [unguarded(shown(name)) for name in header.row] if header else []
+    if header and header not in lines:
+        header = next(line for line in lines if line.number == header.number)
+    if len(names) < shape.width and names:
+        # Cells beyond the names are a fault to report, unless they are empty.
+        shape = replace(shape, width=len(names))
+    above = [line.number for line in lines[:first] if line != header]
+    is_sure = len(lines) < look or len(data) >= _ENOUGH_ROWS
+    return Layout(source, shape, data, header, names, above, is_sure)
+
+
+def _top(lines: list[Line], anchor: int, shape: Shape, separator: str) -> tuple[int, Line | None]:
+    """Climb from a sound row to the table's first row, and its names if it has any."""
+    first, commented, past_title = anchor, None, False
+    for at in range(anchor, -1, -1):
+        number, row = lines[at]
+        names = _as_names(row, shape, lines[anchor:], separator)
+        upper = lines[at - 1] if at and not is_comment(lines[at - 1].row) else None
+        if upper and not (len(upper.row) >= len(row) and shape.is_names(upper.row)):
+            upper = None
+        if is_comment(row):
+            if at == first - 1 and shape.is_names(names) and len(names) == shape.width:
+                commented = None if ":" in "".join(names) else Line(number, names)
+        elif shape.is_names(names) and (at < anchor or not upper):
+            if upper and (is_units(row) or len(filled(upper.row)) > len(filled(row))):
+                return at + 1, upper
+            return at + 1, Line(number, names)
+        elif shape.is_numbers_as_names(row) and not (upper and upper.number == number - 1):
+            return at + 1, lines[at]
+        elif upper and at < anchor and is_units(row):
+            return at + 1, upper
+        elif at == anchor or (shape.is_data(row) and not _is_title(lines, at, shape)):
+            first = first if past_title else at
+        elif shape.spaced or len(filled(row)) > 1:
+            break
+        else:
+            past_title = True
+    return first, commented
+
+
+def _is_title(lines: list[Line], at: int, shape: Shape) -> bool:
+    """`Experiment 3` with a blank line under it, or a heading over a column of text."""
+    number, row = lines[at]
+    stands_apart = lines[at + 1].number > number + 1
+    if len(filled(row)) == 1:
+        return is_word(filled(row)[0])
+    return at == 0 and stands_apart and is_word(row[0]) and 0 in shape.numeric
+
+
+def _as_names(row: Row, shape: Shape, data: Sequence[Line], separator: str) -> Row:
+    """A row lined up with the columns, if a mark before it or a nameless column shifts it."""
+    first = row[0].strip()
+    if shape.spaced and len(row) == shape.width + 1 and (is_comment(row) or first.endswith(":")):
+        return row[1:]
+    if is_comment(row) and first != "#" and not first.startswith("# of "):
+        row = [first.lstrip("#%/ "), *row[1:]]
+    if len(row) == shape.width - 1 > 1 and separator != "," and not any(map(is_number, row)):
+        # R and pandas put no name over the names or numbers of the rows.
+        labels = [line.row[0].strip() for line in data[:3]]
+        if labels[-1] and (0 not in shape.numeric or "".join(labels) in ("012", "123")):
+            return ["", *row]
+    return row

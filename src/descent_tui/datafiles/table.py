@@ -1,0 +1,232 @@
+"""A table that has been found, and the data set that its chosen columns make."""
+
+from array import array
+from collections.abc import Iterator, Sequence
+from itertools import chain, filterfalse, islice
+from operator import itemgetter
+
+import numpy as np
+from numpy.typing import NDArray
+
+from descent_tui.core.dataset import Dataset, Matrix
+from descent_tui.datafiles import columns, labels
+from descent_tui.datafiles.body import Body
+from descent_tui.datafiles.cells import Decimal, is_missing, numeral, shown
+from descent_tui.datafiles.columns import Column, ColumnsNeeded
+from descent_tui.datafiles.layout import Layout, check, no_table
+from descent_tui.datafiles.number_reader import NumberReader
+from descent_tui.datafiles.rows import Origin, Progress, Row, counted, part
+from descent_tui.errors import InputError
+from descent_tui.text.safe import printable
+
+_VALUES_KEPT = 200
+_Reader = NumberReader | labels.LabelReader
+
+
+class Table:
+    """Named columns of cells. Cells become numbers only in the columns that are used."""
+
+    def __init__(
+        self,
+        name: str,
+        layout: Layout,
+        origin: Origin,
+        progress: Progress,
+        sheets: Sequence[str] = (),
+        sheet: str | None = None,
+    ) -> None:
+        check(layout, origin)
+        self.name, self.sheets, self.sheet = name, tuple(sheets), sheet
+        self._layout, self._origin = layout, origin
+        values = self._first_values(progress)
+        names = [*layout.names, *[""] * (layout.width - len(layout.names))]
+        used = [at for at in range(layout.width) if names[at] or values[at]]
+        if not any(values):
+            raise no_table(origin)
+        self._span = slice(used[0], used[-1] + 1)
+        self.columns = tuple(
+            columns.column_of(names[at], at - used[0] + 1, values[at])
+            for at in range(used[0], used[-1] + 1)
+        )
+        self._proven = {
+            form.proves
+            for at, column in enumerate(self.columns, used[0])
+            for form in map(numeral, values[at])
+            if column.is_numeric and form and form.proves
+        }
+
+    def preview(self, rows: int) -> list[list[str]]:
+        """The first rows, safe to print."""
+        every = chain.from_iterable(batch.rows for batch in self._body())
+        return [[printable(shown(cell)) for cell in row[self._span]] for row in islice(every, rows)]
+
+    def dataset(
+        self,
+        x: Sequence[str | Column] = (),
+        y: str | Column | None = None,
+        *,
+        decimal: Decimal | None = None,
+        two_labels: bool = False,
+        progress: Progress | None = None,
+    ) -> Dataset:
+        """The samples in columns `x` and `y`, each a name, a number from 1 or a `Column`."""
+        origin = self._origin
+        inputs, target, notes = self._choose(x, y, two_labels, part(progress, 0, 0))
+        numbers = [NumberReader(column, origin) for column in inputs]
+        words = None
+        if two_labels and not target.is_numeric:
+            words = labels.LabelReader(target, origin)
+        else:
+            numbers.append(NumberReader(target, origin))
+        body = self._body()
+        readers: list[_Reader] = [*numbers, words] if words else [*numbers]
+        lines, kept = self._read(body, readers, part(progress, 0, 0.6))
+        proven = self._proven.union(*(reader.proven for reader in numbers))
+        for reader in numbers:
+            reader.settle(decimal, proven, self._layout.source.separator)
+        values = _converted(numbers, kept, part(progress, 0.6, 1))
+
+        notes = [*self._sheet_note(), *body.notes(), *notes]
+        notes += chain.from_iterable(reader.notes for reader in numbers)
+        if skipped := tuple(lines[~kept].tolist()):
+            count = counted(len(skipped), "row")
+            notes.append(f"Skipped {count} with a missing value: {origin.listed(skipped)}.")
+        if _ends_in_total(values):
+            notes.append(
+                f"The numbers on {origin.listed([lines[kept][-1]])} are the sums of those above. "
+                "They were used as data: delete them if they are totals."
+            )
+        targets, pair = values[-1], None
+        if two_labels:
+            if words:
+                targets, names = words.targets()
+                targets = targets[kept]
+            else:
+                targets, names = labels.number_targets(targets, lines[kept], target, origin)
+            if targets.min() == targets.max():
+                raise labels.one_label(origin, target, names[-1 if targets[0] else 0])
+            if names != ["0", "1"]:
+                pair = (names[0], names[1])
+                notes.append(f'In column {target}, "{pair[0]}" is 0 and "{pair[1]}" is 1.')
+        return Dataset(
+            values[: len(inputs)].T,
+            targets,
+            input_names=tuple(column.name for column in inputs),
+            target_name=target.name,
+            name=self.name,
+            labels=pair,
+            skipped_lines=skipped,
+            notes=tuple(notes),
+        )
+
+    def _body(self) -> Body:
+        return Body(self._layout, self._origin)
+
+    def _cells(self, column: Column, rows: list[Row]) -> list[str]:
+        return list(map(itemgetter(self._span.start + column.number - 1), rows))
+
+    def _first_values(self, progress: Progress) -> list[list[str]]:
+        """Some values of each column, reading on for as long as a named one has none."""
+        layout = self._layout
+        values: list[list[str]] = [[] for _ in range(layout.width)]
+        awaited = [at for at, name in enumerate(layout.names) if name] or layout.shape.numeric
+        seen = 0
+        for batch in self._body():
+            progress(batch.done)
+            for at, found in enumerate(values):
+                if len(found) < _VALUES_KEPT and (seen < _VALUES_KEPT or not found):
+                    cells = filterfalse(is_missing, filter(None, map(itemgetter(at), batch.rows)))
+                    found += islice(cells, _VALUES_KEPT - len(found))
+            seen += len(batch.rows)
+            if seen >= _VALUES_KEPT and all(values[at] for at in awaited):
+                break
+        return values
+
+    def _choose(
+        self, x: Sequence[str | Column], y: str | Column | None, two_labels: bool, tick: Progress
+    ) -> tuple[Sequence[Column], Column, list[str]]:
+        source = self._origin.name
+        inputs = [columns.find(wanted, self.columns, source) for wanted in x]
+        columns.check_inputs(inputs, source)
+        target = None if y is None else columns.find(y, self.columns, source)
+        free = [column for column in self.columns if column not in inputs]
+        if two_labels and not target:
+            pairs = list(islice(self._with_two_labels(free, tick), 2))
+            if len(pairs) > 1 and not all(column.is_numeric for column in pairs):
+                raise ColumnsNeeded(
+                    f"{source} has several columns of two labels, such as "
+                    f"{columns.listed(pairs)}. Choose what to predict with --y, and the inputs "
+                    "with --x."
+                )
+            target = pairs[0] if len(pairs) == 1 else None
+        elif not two_labels and (target or sum(c.is_numeric for c in self.columns) < 2):
+            texts = [c for c in ([target] if target else free) if not c.is_numeric]
+            for column in self._with_two_labels(texts, tick):
+                raise InputError(
+                    f"{source}: column {column} holds two labels, not numbers. To predict which "
+                    "one a row has, use --model logistic."
+                )
+        return columns.complete(inputs, target, self.columns, source)
+
+    def _with_two_labels(self, among: Sequence[Column], tick: Progress) -> Iterator[Column]:
+        for column in among:
+            met = set(map(columns.folded, column.values))
+            if len(met) == 1:
+                # The rows may be sorted by label, so that the first ones all have the same.
+                for batch in self._body():
+                    tick(0)
+                    cells = filterfalse(is_missing, set(self._cells(column, batch.rows)))
+                    met.update(columns.folded(shown(cell)) for cell in cells)
+                    if len(met) > 1:
+                        break
+            if len(met) == 2:
+                yield column
+
+    def _read(
+        self, body: Body, readers: Sequence[_Reader], progress: Progress
+    ) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
+        """Give each reader its cells. Returns each row's line, and whether it is complete."""
+        lines = array("q")
+        gaps = []
+        for batch in body:
+            progress(batch.done)
+            if batch.rows:
+                complete = np.ones(len(batch.rows), bool)
+                for reader in readers:
+                    complete[reader.add(batch.lines, self._cells(reader.column, batch.rows))] = 0
+                gaps.append(complete)
+                lines.extend(batch.lines)
+        kept = np.concatenate(gaps)
+        if not kept.any():
+            names = " or ".join(dict.fromkeys(str(reader.column) for reader in readers))
+            raise InputError(
+                f"{self._origin.name} has no usable rows: each one lacks a value in column "
+                f"{names}. Fill them in, or choose other columns with --x and --y."
+            )
+        return np.asarray(lines), kept
+
+    def _sheet_note(self) -> list[str]:
+        if len(self.sheets) < 2:
+            return []
+        return [f'Read sheet "{self.sheet}", one of {len(self.sheets)}; --sheet chooses another.']
+
+
+def _converted(
+    readers: Sequence[NumberReader], kept: NDArray[np.bool_], progress: Progress
+) -> Matrix:
+    """A row of numbers for each reader."""
+    values = np.empty((len(readers), int(kept.sum())))
+    for index, reader in enumerate(readers):
+        pieces, count = [], 0
+        for piece in reader.values():
+            pieces.append(piece)
+            count += len(piece)
+            progress((index + count / len(kept)) / len(readers))
+        values[index] = np.concatenate(pieces)[kept]
+    return values
+
+
+def _ends_in_total(values: Matrix) -> bool:
+    with np.errstate(all="ignore"):
+        last, sums = values[:, -1], values[:, :-1].sum(axis=1)
+        return bool(values.shape[1] > 4 and last.all() and np.allclose(last, sums, 1e-9, 0))

@@ -1,0 +1,40 @@
+"""CSV that a spreadsheet shows as written, and that reads back exactly."""
+
+import csv
+import math
+from collections.abc import Iterable, Sequence
+from typing import TextIO
+
+from descent_tui.datafiles.cells import is_word
+from descent_tui.text.safe import csv_text
+
+
+def write_csv(
+    stream: TextIO, header: Sequence[str], rows: Iterable[Sequence[str | float | int | None]]
+) -> None:
+    """Write rows as they come. Open a file for this with `newline=""`."""
+    writer = csv.writer(stream, lineterminator="\n")
+    writer.writerow(map(_guarded, header))
+    writer.writerows(map(_cell, row) for row in rows)
+
+
+def _cell(value: str | float | int | None) -> str:
+    if isinstance(value, str):
+        return csv_text(value)
+    if isinstance(value, int):
+        return str(int(value))
+    if value is None or not math.isfinite(value):
+        return ""
+    return str(value + 0)  # Adding zero turns -0.0 into 0.0.
+
+
+def _guarded(name: str) -> str:
+    """A name such as `2015`, `NA` or `# rooms` is marked as text, or it would not read as one."""
+    text = csv_text(name)
+    passes = is_word(text) and any(map(str.isalpha, text)) and text.lstrip()[0] not in "#%/`"
+    return text if passes or not text or text.startswith("'") else f"'{text}"
+
+
+def unguarded(name: str) -> str:
+    """A column's name without the mark that `write_csv` put before it."""
+    return name[1:] if name.startswith("'") and _guarded(name[1:]) == name else name
