@@ -98,6 +98,12 @@ class Model(ABC):
         """The optimum, for features that do not repeat one another."""
         raise NotImplementedError
 
+    def losses_at(self, points: Matrix, data: Dataset) -> Vector:
+        """The loss at each row of parameters, all at once."""
+        errors = self.predict(points, data.features) - data.targets
+        losses: Vector = self.loss_column(points, data, errors).values.mean(axis=1)
+        return losses
+
     def curvature(self, params: Vector, features: Matrix) -> Matrix:
         """The second derivatives of the loss."""
         raise NotImplementedError

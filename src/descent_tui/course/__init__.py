@@ -1,0 +1,1 @@
+"""Lessons, exercises, named mistakes and saved progress."""

@@ -1,0 +1,62 @@
+"""A page's lab, and the numbers that its text computes from it."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from descent_tui.course.work import Work
+from descent_tui.errors import InputError
+from descent_tui.lab.catalog import Catalog
+from descent_tui.lab.links import followed
+from descent_tui.lab.quantities import COLUMNS, quantity
+from descent_tui.lab.readout import Readout
+from descent_tui.lab.state import Lab
+from descent_tui.text.arithmetic import calculate
+from descent_tui.text.numbers import ceiling_rate, number, operand
+from descent_tui.text.safe import quoted
+from descent_tui.text.typed import read_count
+
+PLACEHOLDER = re.compile(r"\{\{(.*?)\}\}", re.DOTALL)
+
+
+def evaluate(expression: str, lab: Lab) -> float:
+    return calculate(expression, partial(quantity, Readout(lab)))
+
+
+@dataclass(frozen=True)
+class Context:
+    lab: Lab
+    catalog: Catalog
+    work: Callable[[str], Work]
+
+    def lab_at(self, link: str) -> Lab:
+        lab = followed(self.lab, link, self.catalog) if link.strip() else self.lab
+        lab.compute()
+        return lab
+
+    def value(self, formula: str) -> float:
+        """`loss / 2` in the page's lab, or `loss ? rate=0.1&step=100` in a changed one."""
+        expression, _, link = formula.partition("?")
+        return evaluate(expression.strip(), self.lab_at(link))
+
+    def fill(self, text: str) -> str:
+        """The text with each `{{formula | digits}}` worked out."""
+        return PLACEHOLDER.sub(lambda found: self._written(found[1]), text)
+
+    def _written(self, placeholder: str) -> str:
+        formula, _, style = (part.strip() for part in placeholder.partition("|"))
+        name, _, link = (part.strip() for part in formula.partition("?"))
+        try:
+            if name == "limit":
+                return ceiling_rate(self.value(formula))
+            if name in COLUMNS:
+                values = COLUMNS[name](Readout(self.lab_at(link))).tolist()
+            else:
+                values = [self.value(formula)]
+            if style == "()":
+                return ", ".join(map(operand, values))
+            digits = min(max(read_count(style), 1), 15) if style else None
+            return ", ".join(number(value, digits) for value in values)
+        except InputError as error:
+            raise InputError(f"in {quoted('{{' + placeholder + '}}', 80)}: {error}") from None

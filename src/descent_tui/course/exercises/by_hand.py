@@ -1,0 +1,119 @@
+"""The exercise of filling in the worked table."""
+
+from dataclasses import dataclass
+
+from descent_tui.course.context import Context
+from descent_tui.course.exercises.base import Ask, Exercise
+from descent_tui.course.hand import Sheet, cell_key
+from descent_tui.course.paper import KINDS, B, W
+from descent_tui.course.rounding import Match, match
+from descent_tui.course.work import Event, Outcome, Work
+from descent_tui.errors import InputError
+from descent_tui.lab.readout import Cell, Filling
+from descent_tui.text.numbers import number
+from descent_tui.text.safe import quoted
+from descent_tui.text.styled import Paragraph, tinted
+from descent_tui.text.typed import readings
+
+_ROW_KINDS = KINDS[: KINDS.index("sum-error")]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ByHand(Exercise):
+    cells: tuple[str, ...] = KINDS
+    """The kinds of cell that the learner fills in."""
+    carry: str = ""
+    """An earlier exercise, whose new w and b are this one's start as the learner rounded them."""
+    kind = "hand"
+    heading = "By hand"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for kind in set(self.cells or [""]) - set(KINDS):
+            raise InputError(f"cells: {quoted(kind)} is not one of {', '.join(KINDS)}.")
+
+    def sheet(self, context: Context, work: Work) -> Sheet:
+        """Saved entries are checked afresh, in case the lesson's numbers have been edited."""
+        sheet = Sheet(context.lab.step(), self.cells, self._carried(context))
+        for event in work.answers:
+            accepted = event.kind in ("right", "kept")
+            if accepted and sheet.cursor and event.detail == cell_key(sheet.cursor):
+                sheet.enter(event.text)
+        return sheet
+
+    def _carried(self, context: Context) -> list[float] | None:
+        answers = context.work(self.carry).answers if self.carry else []
+        texts = {event.detail: event.text for event in answers if event.kind == "right"}
+        start = []
+        for knob, exact in zip((W, B), context.lab.step().params.tolist(), strict=False):
+            typed = readings(texts.get(cell_key(Cell("update", knob)), repr(exact)))
+            start.append(next((t.value for t in typed if match(t, exact) is Match.YES), exact))
+        return start if texts else None
+
+    def ask(self, context: Context, work: Work) -> Ask | None:
+        sheet = self.sheet(context, work)
+        if work.closed or sheet.cursor is None:
+            return None
+        count = f" ({sheet.cells.index(sheet.cursor) + 1} of {len(sheet.cells)})"
+        return Ask("number", [*tinted(sheet.question(sheet.cursor)), (count, "faint")])
+
+    def answer(self, context: Context, work: Work, text: str) -> Outcome:
+        return self.sheet(context, work).enter(text)
+
+    def key(self, context: Context) -> list[str]:
+        sheet = Sheet(context.lab.step(), self.cells)
+        return [number(sheet.exact(*cell)) for cell in sheet.cells]
+
+    def hint(self, context: Context, work: Work) -> Outcome:
+        """The author's hints first; after those, the cursor's cell with its numbers put in."""
+        sheet = self.sheet(context, work)
+        if len(work.hints) < len(self.hints) or sheet.cursor is None:
+            return super().hint(context, work)
+        event = Event("hint", detail=cell_key(sheet.cursor))
+        return Outcome(event, f"Put the numbers in: {sheet.numbers(sheet.cursor)}")
+
+    def give_up(self, context: Context, work: Work) -> Outcome:
+        """One cell at a time, so that being stuck on one does not cost the rest."""
+        sheet = self.sheet(context, work)
+        return sheet.give() if sheet.cursor else super().give_up(context, work)
+
+    def masks(self) -> frozenset[str]:
+        return super().masks() | {kind.removeprefix("sum-") for kind in self.cells}
+
+    def filling(self, context: Context, work: Work) -> Filling | None:
+        return None if work.closed else self.sheet(context, work).filling
+
+    def shown(self, context: Context, work: Work) -> list[Paragraph]:
+        return [Paragraph([("All filled in.", "right")], ("✓ ", "right"))] if work.done else []
+
+    def all_working(self, context: Context) -> list[str]:
+        sheet = Sheet(context.lab.step(), self.cells)
+        return [sheet.give().message for _ in sheet.cells]
+
+    def on_paper(self, context: Context) -> str:
+        sheet = Sheet(context.lab.step(), self.cells)
+        p = sheet.paper
+
+        def entry(cell: Cell) -> str:
+            return number(sheet.entries[cell]) if cell in sheet.entries else " "
+
+        def row(*cells: str) -> str:
+            return f"| {' | '.join(cells)} |"
+
+        asked = {cell.kind for cell in sheet.cells}
+        kinds = [kind for kind in _ROW_KINDS if kind in asked or Cell(kind) in sheet.entries]
+        lines = [
+            f"w = {number(p('old', W))}, b = {number(p('old', B))}, η = {number(p.rate)}\n",
+            row("x", "y", *(sheet.name(Cell(kind)) for kind in kinds)),
+            row(*["---:"] * (2 + len(kinds))),
+            *(
+                row(number(p.xs[i]), number(p.ys[i]), *(entry(Cell(kind, i)) for kind in kinds))
+                for i in range(p.n)
+            ),
+            row("Σ", " ", *(entry(Cell(f"sum-{kind}")) for kind in kinds)),
+            "",
+        ]
+        for cell in (*sheet.entries, *sheet.cells):
+            if cell.kind in ("loss", "gradient", "update"):
+                lines.append(f"- {sheet.name(cell)} = {entry(cell).strip() or '____________'}")
+        return "\n".join(lines).strip()

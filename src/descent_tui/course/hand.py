@@ -1,0 +1,164 @@
+"""An update filled in by hand, cell by cell."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from descent_tui.core import Descent, Step
+from descent_tui.course.mistakes import MISTAKES
+from descent_tui.course.paper import KINDS, NEEDS, B, Paper, W, cells_of
+from descent_tui.course.rounding import Match, match
+from descent_tui.course.work import Event, Outcome
+from descent_tui.errors import InputError
+from descent_tui.lab.readout import Cell, Filling
+from descent_tui.text.numbers import as_shown, number, operand
+from descent_tui.text.typed import Typed, readings
+
+MOST_ROWS = 10
+STAGES = {"table": "prediction", "loss": "loss", "gradient": "gradient", "update": "update"}
+"""Where `practice --from` begins."""
+TOO_ROUGH = "Right so far: one more digit, please."
+
+
+def kinds_from(stage: str) -> tuple[str, ...]:
+    return KINDS[KINDS.index(STAGES[stage]) :]
+
+
+def cell_key(cell: Cell) -> str:
+    """A cell's name in saved progress."""
+    return f"{cell.kind} {cell.place}"
+
+
+def _depends_on(kind: str, asked: Sequence[str]) -> bool:
+    return kind in asked or any(_depends_on(need, asked) for need in NEEDS[kind])
+
+
+class Sheet:
+    """The cells of the kinds in `asked` are the learner's. Whatever they need is filled in."""
+
+    def __init__(
+        self, step: Step, asked: Sequence[str], old: Sequence[float] | None = None
+    ) -> None:
+        rows, setup = step.rows, step.setup
+        if len(step.params) != 2 or setup.optimizer != Descent() or setup.freeze_bias:
+            raise InputError("An update by hand needs one input, one neuron and plain descent.")
+        if len(rows) > MOST_ROWS:
+            raise InputError(f"An update by hand has at most {MOST_ROWS} rows, not {len(rows)}.")
+        xs, ys = tuple(rows.inputs[:, 0].tolist()), tuple(rows.targets.tolist())
+        blank = Paper(xs, ys, setup.rate, {}, setup.model)
+        self.exact = blank.starting_at(*step.params.tolist())
+        carried = self.exact if old is None else blank.starting_at(*old)
+        given = [Cell("old", W), Cell("old", B)]
+        given += [c for k in KINDS if not _depends_on(k, asked) for c in cells_of(k, len(rows))]
+        self.entries = {cell: as_shown(carried(*cell)) for cell in given}
+        self.cells = [cell for kind in KINDS if kind in asked for cell in cells_of(kind, len(rows))]
+
+    @property
+    def cursor(self) -> Cell | None:
+        return next((cell for cell in self.cells if cell not in self.entries), None)
+
+    @property
+    def filling(self) -> Filling:
+        return Filling(self.entries, self.cursor)
+
+    @property
+    def paper(self) -> Paper:
+        """Later cells as they follow from the accepted ones."""
+        return replace(self.exact, known=dict(self.entries))
+
+    def _right_values(self, cell: Cell) -> list[float]:
+        """Exact, or following from the rounded entries: all of them, or those up to some point,
+        for whoever kept every digit in a calculator from there on."""
+        earlier = KINDS[: KINDS.index(cell.kind) + 1]
+        return [self.exact(*cell), *(self.paper.redone(kind, {})(*cell) for kind in earlier)]
+
+    def _match(self, cell: Cell, typed: Typed) -> Match:
+        before = self.entries[Cell("old", cell.place)] if cell.kind == "update" else None
+        return max(match(typed, value, before) for value in self._right_values(cell))
+
+    def enter(self, text: str) -> Outcome:
+        """Check the cursor's cell, and accept the entry if it is right."""
+        cell = self.cursor
+        assert cell is not None
+        options = readings(text)
+        best, typed = max((self._match(cell, typed), typed) for typed in options)
+        event = Event("wrong", text, cell_key(cell))
+        if best is Match.YES:
+            self.entries[cell] = as_shown(typed.value)
+            event = event._replace(kind="right", done=self.cursor is None)
+            return Outcome(event, f"{self.name(cell)} = {number(typed.value)}")
+        if best is Match.TOO_ROUGH:
+            return Outcome(event._replace(kind="close"), TOO_ROUGH)
+        named = {}
+        for mistake in MISTAKES:
+            for paper in mistake.papers(self.paper) if cell.kind in mistake.by_hand else ():
+                if any(match(typed, paper(*cell)) is Match.YES for typed in options):
+                    named[mistake.id] = (
+                        f"{mistake.retold(paper, cell)} {mistake.cure} [{mistake.id}]"
+                    )
+        message = " Or: ".join(named.values()) or f"Not yet. Redo this step: {self.numbers(cell)}."
+        return Outcome(event._replace(mistakes=tuple(named)), message)
+
+    def give(self) -> Outcome:
+        """Fill in the cursor's cell, with its working."""
+        cell = self.cursor
+        assert cell is not None
+        worked = self.worked(cell)
+        text = number(self.paper(*cell))
+        self.entries[cell] = as_shown(self.paper(*cell))
+        return Outcome(Event("kept", text, cell_key(cell), done=self.cursor is None), worked)
+
+    def name(self, cell: Cell) -> str:
+        square = "loss" if self.exact.model.classifies else "e²"
+        knob = "wb"[cell.place % 2]
+        names = {"prediction": "ŷ", "error": "e", "square": square, "product": "e·x"}
+        names |= {f"sum-{kind}": f"Σ {name}" for kind, name in names.items()}
+        return (names | {"loss": "L", "gradient": f"∂L/∂{knob}", "update": f"new {knob}"})[
+            cell.kind
+        ]
+
+    def _formulas(self, cell: Cell) -> tuple[str, str]:
+        """A cell's rule in symbols, and with the numbers put in."""
+        p, i = self.paper, cell.place
+        if cell.kind.startswith("sum-"):
+            kind = cell.kind.removeprefix("sum-")
+            terms = " + ".join(map(operand, p.column(kind)))
+            return f"the total of the {self.name(Cell(kind))} column", terms
+        twice = f"{p.model.factor}·" if p.model.factor != 1 else ""
+        match cell.kind:
+            case "prediction":
+                line = f"{number(p('old', W))}·{operand(p.xs[i])} + {operand(p('old', B))}"
+                rule = p.model.formula.removeprefix("ŷ = ")
+                return rule, rule.replace("w·x + b", line)
+            case "error":
+                return "ŷ − y", f"{number(p('prediction', i))} − {operand(p.ys[i])}"
+            case "square" if p.model.classifies:
+                rule = "−ln(ŷ)" if p.ys[i] else "−ln(1 − ŷ)"
+                return rule, rule.replace("ŷ", number(p("prediction", i)))
+            case "square":
+                return "e·e", f"{operand(p('error', i))}·{operand(p('error', i))}"
+            case "product":
+                return "e times x", f"{operand(p('error', i))}·{operand(p.xs[i])}"
+            case "loss":
+                return f"{self.name(Cell('sum-square'))} / n", f"{number(p('sum-square'))} / {p.n}"
+            case "gradient":
+                total = "Σ e·x" if i == W else "Σ e"
+                return f"{twice}{total} / n", f"{twice}{operand(p.total(i))} / {p.n}"
+        step = f"{number(p.rate)}·{operand(p('gradient', i))}"
+        return f"{'wb'[i]} − η·∂L/∂{'wb'[i]}", f"{number(p('old', i))} − {step}"
+
+    def question(self, cell: Cell) -> str:
+        p = self.paper
+        rule = f"{self.name(cell)} = {self._formulas(cell)[0]}"
+        if cell.kind == "prediction":
+            rule += f", with w = {number(p('old', W))} and b = {number(p('old', B))}"
+        if cell.kind == "update":
+            rule += f", with {'wb'[cell.place]} = {number(p('old', cell.place))}"
+            return f"{rule} and η = {number(p.rate)}"
+        in_a_row = KINDS.index(cell.kind) < KINDS.index("sum-error")
+        return f"Where x = {number(p.xs[cell.place])}: {rule}" if in_a_row else rule
+
+    def numbers(self, cell: Cell) -> str:
+        return f"{self.name(cell)} = {self._formulas(cell)[1]}"
+
+    def worked(self, cell: Cell) -> str:
+        return f"{self.numbers(cell)} = {number(self.paper(*cell))}"

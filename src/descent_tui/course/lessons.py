@@ -1,0 +1,220 @@
+"""A course on disk: course.toml, lessons/*.md and datasets/."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from descent_tui import limits
+from descent_tui.course.exercises import Exercise, from_table, read_exercise
+from descent_tui.course.exercises.base import ID
+from descent_tui.errors import InputError
+from descent_tui.lab.catalog import CONTENT, Catalog, built_in
+from descent_tui.text.safe import printable, quoted
+
+_FRONT_MATTER = re.compile(r"\s*\+\+\+ *\n(.*?\n)\+\+\+ *\n", re.DOTALL)
+_FENCE = re.compile(r"(`{3,}|~{3,})\s*(\S*)\s*")
+
+
+class Fault(InputError):
+    """Something wrong in a course, with its file and line."""
+
+
+@contextmanager
+def located(path: Path, line: int) -> Iterator[None]:
+    try:
+        yield
+    except Fault:
+        raise
+    except InputError as error:
+        raise Fault(f"{printable(str(path))}:{line}: {error}") from None
+
+
+@dataclass
+class Passage:
+    """Part of a lesson file, and the line that it starts on."""
+
+    line: int = 0
+    text: str = ""
+
+
+@dataclass(eq=False)
+class Page:
+    title: str
+    path: Path
+    line: int
+    setup: Passage = field(default_factory=Passage)
+    body: Passage = field(default_factory=Passage)
+    task: Passage = field(default_factory=Passage)
+    """The exercise's TOML."""
+    reveal: Passage = field(default_factory=Passage)
+    """What follows the exercise. It shows once that is closed."""
+
+    @property
+    def id(self) -> str:
+        return re.sub(r"[\W_]+", "-", self.title.lower()).strip("-")
+
+    @cached_property
+    def exercise(self) -> Exercise | None:
+        with located(self.path, self.task.line):
+            return read_exercise(self.task.text) if self.task.line else None
+
+
+@dataclass(frozen=True)
+class _FrontMatter:
+    id: str
+    title: str
+    minutes: int = 0
+    lab: str = ""
+    """A link that every page's own settings are added to."""
+    limit_after: str = ""
+    """The exercise that must be closed before the lab shows the largest stable rate."""
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    about: _FrontMatter
+    path: Path
+    pages: list[Page]
+
+    @property
+    def id(self) -> str:
+        return self.about.id
+
+    @property
+    def title(self) -> str:
+        return printable(self.about.title)
+
+    @property
+    def exercises(self) -> list[Exercise]:
+        return [page.exercise for page in self.pages if page.exercise]
+
+    def index_of(self, page_id: str) -> int | None:
+        return next((i for i, page in enumerate(self.pages) if page.id == page_id), None)
+
+
+@dataclass(frozen=True)
+class _Manifest:
+    id: str
+    title: str
+    lessons: tuple[str, ...]
+
+
+class Course:
+    """Lessons are read when first needed, so that a long course starts as fast as a short one."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = folder or CONTENT
+        path = self.folder / "course.toml"
+        if not path.is_file():
+            raise InputError(
+                f"{printable(str(self.folder))} is not a course: it has no course.toml."
+            )
+        with located(path, 1):
+            manifest = from_table(_Manifest, _toml(_text_of(path)), "course.toml")
+            if not manifest.lessons or not all(map(ID.fullmatch, manifest.lessons)):
+                raise InputError("lessons lists one or more ids: small letters, digits and dashes.")
+        self.id: str = manifest.id
+        self.title = printable(manifest.title)
+        self.lesson_ids: tuple[str, ...] = manifest.lessons
+        self.catalog = Catalog((*built_in().folders, folder / "datasets")) if folder else built_in()
+        self._lessons: dict[str, Lesson] = {}
+
+    def lesson(self, lesson_id: str) -> Lesson:
+        if lesson_id not in self.lesson_ids:
+            known = ", ".join(self.lesson_ids)
+            raise InputError(f"There is no lesson called {quoted(lesson_id)}. There are: {known}.")
+        if lesson_id not in self._lessons:
+            self._lessons[lesson_id] = read_lesson(self.folder / "lessons" / f"{lesson_id}.md")
+        return self._lessons[lesson_id]
+
+    @property
+    def lessons(self) -> list[Lesson]:
+        return [self.lesson(lesson_id) for lesson_id in self.lesson_ids]
+
+    @cached_property
+    def glossary(self) -> dict[str, str]:
+        """The course's own glossary.toml, or else the built-in one."""
+        path = self.folder / "glossary.toml"
+        path = path if path.exists() else CONTENT / "glossary.toml"
+        with located(path, 1):
+            terms = _toml(_text_of(path))
+            if not all(isinstance(meaning, str) for meaning in terms.values()):
+                raise InputError('each entry is written as "term" = "what it means".')
+        return dict(sorted(terms.items(), key=lambda entry: entry[0].casefold()))
+
+
+def _text_of(path: Path) -> str:
+    try:
+        if path.stat().st_size > limits.LESSON_BYTES:
+            raise InputError(f"the file is over the limit of {limits.LESSON_BYTES // 10**6} MB.")
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise InputError(f"cannot read the file: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise InputError("save the file as UTF-8.") from None
+
+
+def _toml(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"not valid TOML: {error}.") from None
+
+
+def read_lesson(path: Path) -> Lesson:
+    with located(path, 1):
+        text = _text_of(path)
+        front = _FRONT_MATTER.match(text)
+        if front is None:
+            raise InputError("a lesson starts with its id and title between two lines of +++.")
+        about = from_table(_FrontMatter, _toml(front[1]), "the front matter")
+        if about.id != path.stem:
+            raise InputError(f"the id must be the file's name, {quoted(path.stem)}.")
+        pages = _pages(path, text[front.end() :].split("\n"), front[0].count("\n") + 1)
+        if not pages:
+            raise InputError("the lesson has no pages. Start each with ## and its title.")
+    return Lesson(about, path, pages)
+
+
+def _pages(path: Path, lines: list[str], first: int) -> list[Page]:
+    pages: list[Page] = []
+    rows = enumerate(lines, first)
+    for number, line in rows:
+        with located(path, number):
+            if line.startswith("## "):
+                pages.append(Page(printable(line[3:].strip()), path, number))
+                continue
+            if not pages:
+                if line.strip():
+                    raise InputError("this text is on no page. Start a page with ## and its title.")
+                continue
+            page, fence = pages[-1], _FENCE.fullmatch(line)
+            inside = _until(fence[1], rows) if fence else ""
+            if fence and fence[2] in ("lab", "exercise"):
+                block = page.setup if fence[2] == "lab" else page.task
+                if block.line:
+                    raise InputError(f"a page has one {fence[2]} block. Start a new page for this.")
+                block.line, block.text = number, inside
+                line = "\n" * (inside.count("\n") + 1) if block is page.setup else ""
+                if block is page.task:
+                    continue
+            elif fence:
+                line = f"{line}\n{inside}{fence[1]}"
+            prose = page.reveal if page.task.line else page.body
+            prose.line = prose.line or number
+            prose.text += f"{line}\n"
+    return pages
+
+
+def _until(fence: str, rows: Iterator[tuple[int, str]]) -> str:
+    inside = []
+    for _, line in rows:
+        if line.rstrip() == fence:
+            return "".join(inside)
+        inside.append(f"{line}\n")
+    raise InputError(f"this block is never closed with {fence}.")

@@ -1,0 +1,165 @@
+"""A page as one learner has it open: its lab, its text and the state of its exercise."""
+
+from dataclasses import replace
+from functools import cached_property
+
+from descent_tui.course.context import Context
+from descent_tui.course.exercises import Ask, Exercise, Goal
+from descent_tui.course.lessons import Lesson, Page, Passage, located
+from descent_tui.course.progress import Progress
+from descent_tui.course.work import Event, Outcome, Work
+from descent_tui.errors import InputError
+from descent_tui.lab.catalog import Catalog
+from descent_tui.lab.links import followed
+from descent_tui.lab.readout import Filling
+from descent_tui.lab.state import Lab
+from descent_tui.text.markdown import Link, paragraphs
+from descent_tui.text.styled import Paragraph, say, tinted
+
+_MARKS = {"right": ("✓ ", "right"), "wrong": ("✗ ", "wrong"), "close": ("≈ ", "strong")}
+
+
+def page_lab(lesson: Lesson, page: Page, catalog: Catalog) -> Lab:
+    with located(page.path, 1):
+        lab = followed(Lab.of(catalog.source("study")), lesson.about.lab, catalog)
+    with located(page.path, page.setup.line):
+        lab = followed(lab, page.setup.text, catalog)
+    lab.compute()
+    return lab
+
+
+class OpenPage:
+    def __init__(
+        self, page: Page, lab: Lab, catalog: Catalog, progress: Progress, limit_after: str = ""
+    ) -> None:
+        self.page, self.progress = page, progress
+        self.exercise: Exercise | None = page.exercise
+        self.context = Context(lab, catalog, progress.work)
+        self.feedback: Outcome | None = None
+        self._limit_after = limit_after
+        self._read_work()
+
+    def _read_work(self) -> None:
+        exercise = self.exercise
+        self.work = self.progress.work(exercise.id) if exercise else Work()
+        self.ask: Ask | None = None
+        self.filling: Filling | None = None
+        if exercise:
+            with located(self.page.path, self.page.task.line):
+                self.ask = exercise.ask(self.context, self.work)
+                self.filling = exercise.filling(self.context, self.work)
+        self.is_open = exercise is not None and not self.work.closed
+        """Whether there is an exercise still to be done."""
+        self.__dict__.pop("_after", None)
+
+    def lab(self) -> Lab:
+        """The lab as the page sets it up."""
+        closed = self.exercise is not None and not self.is_open
+        return self.lab_at(self.exercise.then if self.exercise and closed else "")
+
+    def lab_at(self, link: str) -> Lab:
+        return self.masked(followed(self.context.lab, link, self.context.catalog))
+
+    def masked(self, lab: Lab) -> Lab:
+        """Any lab, with what this learner has yet to answer kept from view."""
+        asked = self.exercise.masks() if self.exercise and self.is_open else frozenset()
+        if self._limit_after and lab.source.key == "study":
+            asked |= set() if self.progress.work(self._limit_after).closed else {"limit"}
+        return lab if asked == lab.asked else replace(lab, asked=asked)
+
+    def _settle(self, outcome: Outcome) -> None:
+        if self.exercise and outcome.event:
+            self.progress.record(self.exercise.id, outcome.event)
+        self.feedback = outcome if outcome.message else None
+        self._read_work()
+
+    def answer(self, text: str) -> bool:
+        """False if the text could not be read as an answer, and so is still the learner's to mend."""
+        assert self.exercise and self.ask
+        try:
+            outcome = self.exercise.answer(self.context, self.work, text)
+        except InputError as error:
+            outcome = Outcome(None, str(error))
+        self._settle(outcome)
+        return outcome.event is not None
+
+    def hint(self) -> None:
+        assert self.exercise
+        self._settle(self.exercise.hint(self.context, self.work))
+
+    def give_up(self) -> None:
+        assert self.exercise
+        self._settle(self.exercise.give_up(self.context, self.work))
+
+    def redo(self) -> None:
+        self._settle(Outcome(Event("redo")))
+
+    def check_goal(self, lab: Lab) -> None:
+        if not (self.is_open and isinstance(self.exercise, Goal)):
+            return
+        try:
+            met = self.exercise.met_by(self.context, lab)
+        except InputError:  # the learner's lab has wandered too far for the goal to mean anything
+            return
+        if met:
+            self._settle(Outcome(Event("right", done=True)))
+
+    def _blocks(self, passage: Passage, links: list[Link]) -> list[Paragraph]:
+        with located(self.page.path, passage.line):
+            return paragraphs(self.context.fill(passage.text), links)
+
+    @cached_property
+    def _before(self) -> tuple[list[Paragraph], list[Paragraph], list[Link]]:
+        links: list[Link] = []
+        body = self._blocks(self.page.body, links)
+        question = self.exercise.question if self.exercise else ""
+        return body, self._blocks(Passage(self.page.task.line, question), links), links
+
+    @cached_property
+    def _after(self) -> tuple[list[Paragraph], list[Paragraph], list[Link]]:
+        links = list(self._before[2])
+        if self.exercise is None or self.is_open:
+            return [], [], links
+        with located(self.page.path, self.page.task.line):
+            solution = paragraphs(self.exercise.worked(self.context), links)
+        return solution, self._blocks(self.page.reveal, links), links
+
+    @property
+    def links(self) -> list[Link]:
+        return self._after[2]
+
+    def body(self) -> list[Paragraph]:
+        return self._before[0]
+
+    def question(self) -> list[Paragraph]:
+        if self.exercise is None:
+            return []
+        blocks = self._before[1]
+        heading = say(self.exercise.heading, "heading")
+        return [heading, *(b._replace(tight=b.tight or not i) for i, b in enumerate(blocks))]
+
+    def hints(self) -> list[Paragraph]:
+        """The author's hints that have been asked for."""
+        if self.exercise is None or not self.is_open:
+            return []
+        blocks = []
+        for place, hint in enumerate(self.exercise.hints[: len(self.work.hints)], 1):
+            for first in self._blocks(Passage(self.page.task.line, hint), [])[:1]:
+                blocks.append(first._replace(spans=[(f"Hint {place}: ", "key"), *first.spans]))
+        return blocks
+
+    def reply(self) -> list[Paragraph]:
+        """What the app said to the last thing that the learner did."""
+        if self.feedback is None:
+            return []
+        event, message = self.feedback
+        mark = _MARKS.get(event.kind if event else "", ("", ""))
+        return [Paragraph(tinted(message), mark)]
+
+    def outcome(self) -> list[Paragraph]:
+        """The learner's own work, and once the exercise is closed, its solution."""
+        own = self.exercise.shown(self.context, self.work) if self.exercise else []
+        return [*own, *self._after[0]]
+
+    def reveal(self) -> list[Paragraph]:
+        return self._after[1]

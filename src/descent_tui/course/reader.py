@@ -1,0 +1,102 @@
+"""Where a learner is in a course."""
+
+from abc import ABC, abstractmethod
+
+from descent_tui.course.lessons import Course, Lesson
+from descent_tui.course.open_page import OpenPage, page_lab
+from descent_tui.course.progress import Progress
+from descent_tui.course.work import Event
+from descent_tui.errors import InputError
+from descent_tui.text.safe import quoted
+
+
+class Pages(ABC):
+    """Something to page through."""
+
+    page: OpenPage
+    eager = False
+    """Whether a page's question is put at once, without being asked for."""
+
+    @property
+    @abstractmethod
+    def title(self) -> str: ...
+
+    @property
+    @abstractmethod
+    def position(self) -> str: ...
+
+    @property
+    def fraction(self) -> float | None:
+        return None
+
+    @abstractmethod
+    def can_turn(self, direction: int) -> bool: ...
+
+    @abstractmethod
+    def turn(self, direction: int) -> None: ...
+
+
+class Reader(Pages):
+    def __init__(self, course: Course, progress: Progress, lesson_id: str | None = None) -> None:
+        """Opens where the learner left off: in the course, or in the lesson named."""
+        self.course, self.progress = course, progress
+        place = progress.place(lesson_id)
+        if lesson_id is None:
+            known = place is not None and place.lesson in course.lesson_ids
+            lesson_id = place.lesson if place and known else course.lesson_ids[0]
+        lesson = course.lesson(lesson_id)
+        self.open(lesson, (place and lesson.index_of(place.page)) or 0)
+
+    def open(self, lesson: Lesson, index: int) -> None:
+        page, catalog = lesson.pages[index], self.course.catalog
+        lab = page_lab(lesson, page, catalog)
+        self.progress.turn_to(lesson.id, page.id)
+        self.page = OpenPage(page, lab, catalog, self.progress, lesson.about.limit_after)
+        self.lesson, self.index = lesson, index
+
+    def find(self, address: str) -> tuple[Lesson, int]:
+        """`page-id` in this lesson, `lesson-id/page-id`, or `lesson-id/` for its first page."""
+        lesson_id, _, page_id = address.rpartition("/")
+        lesson = self.course.lesson(lesson_id) if lesson_id else self.lesson
+        index = lesson.index_of(page_id) if page_id else 0
+        if index is None:
+            raise InputError(f"{quoted(lesson.id)} has no page called {quoted(page_id)}.")
+        return lesson, index
+
+    @property
+    def title(self) -> str:
+        return self.lesson.title
+
+    @property
+    def position(self) -> str:
+        return f"page {self.index + 1} of {len(self.lesson.pages)}"
+
+    @property
+    def fraction(self) -> float:
+        return (self.index + 1) / len(self.lesson.pages)
+
+    def can_turn(self, direction: int) -> bool:
+        ids = self.course.lesson_ids
+        within = 0 <= self.index + direction < len(self.lesson.pages)
+        return within or 0 <= ids.index(self.lesson.id) + direction < len(ids)
+
+    def turn(self, direction: int) -> None:
+        """Past either end of a lesson is the next one, or the one before."""
+        if 0 <= self.index + direction < len(self.lesson.pages):
+            self.open(self.lesson, self.index + direction)
+            return
+        ids = self.course.lesson_ids
+        lesson = self.course.lesson(ids[ids.index(self.lesson.id) + direction])
+        self.open(lesson, 0 if direction > 0 else len(lesson.pages) - 1)
+
+    def score(self, lesson: Lesson) -> tuple[int, int]:
+        """How many of a lesson's exercises are closed, and how many it has."""
+        exercises = lesson.exercises
+        return sum(self.progress.work(each.id).closed for each in exercises), len(exercises)
+
+    def reset_lesson(self) -> None:
+        """Open every exercise again. The earlier answers stay in the report."""
+        for exercise in self.lesson.exercises:
+            if self.progress.work(exercise.id).started:
+                self.progress.record(exercise.id, Event("redo"))
+        self.open(self.lesson, 0)

@@ -1,0 +1,41 @@
+"""Whether a typed number is a value, rounded as a careful person would."""
+
+import math
+from enum import IntEnum
+
+from descent_tui.text.typed import Typed
+
+
+class Match(IntEnum):
+    NO = 0
+    TOO_ROUGH = 1
+    """Right at the digits typed, but they are too few."""
+    YES = 2
+
+
+def match(typed: Typed, value: float, before: float | None = None) -> Match:
+    """Two decimals or three significant digits will do, unless that hides a move from `before`."""
+    if not math.isfinite(value):
+        return Match.NO
+    miss = abs(typed.value - value)
+    noise = 1e-11 * abs(value) + 1e-13
+
+    def rounds_at(place: float) -> bool:
+        return miss <= place / 2 + noise
+
+    if rounds_at(0):
+        return Match.YES
+    three_digits = 10.0 ** (math.floor(math.log10(abs(value))) - 2) if value else 0
+    place = min(_coarsest_place(typed), max(0.01, three_digits))
+    hides_move = before is not None and abs(typed.value - before) <= place / 2 + noise
+    if rounds_at(place) and not hides_move:
+        return Match.YES
+    return Match.TOO_ROUGH if rounds_at(max(place, typed.place)) else Match.NO
+
+
+def _coarsest_place(typed: Typed) -> float:
+    """21000 may have been rounded to the thousand."""
+    place = typed.place
+    while 1 <= place <= abs(typed.value) / 10 and typed.value % (place * 10) == 0:
+        place *= 10
+    return place

@@ -1,0 +1,233 @@
+"""The SQLite file that holds one learner's progress, or a whole class's.
+
+Work is only ever added, never rewritten, so two windows at once lose nothing.
+"""
+
+import contextlib
+import os
+import sqlite3
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from descent_tui.course.work import Event
+from descent_tui.errors import InputError
+
+FILE_NAME = "progress.sqlite3"
+# The statements that take a store from each format version to the next.
+_MIGRATIONS = (
+    (
+        """CREATE TABLE learners (
+            key TEXT PRIMARY KEY, name TEXT NOT NULL, secret TEXT NOT NULL)""",
+        """CREATE TABLE places (
+            learner TEXT, course TEXT, lesson TEXT, page TEXT NOT NULL, since REAL NOT NULL,
+            PRIMARY KEY (learner, course, lesson))""",
+        """CREATE TABLE events (
+            id INTEGER PRIMARY KEY, learner TEXT NOT NULL, course TEXT NOT NULL,
+            exercise TEXT NOT NULL, kind TEXT NOT NULL, text TEXT NOT NULL, detail TEXT NOT NULL,
+            mistakes TEXT NOT NULL, done INTEGER NOT NULL, at REAL NOT NULL)""",
+        "CREATE INDEX events_by_learner ON events (learner, id)",
+        """CREATE TABLE drafts (
+            learner TEXT, course TEXT, exercise TEXT, text TEXT NOT NULL,
+            PRIMARY KEY (learner, course, exercise))""",
+    ),
+)
+FORMAT_VERSION = len(_MIGRATIONS)
+ALONE = ""
+"""The key of a learner on their own computer."""
+
+
+class StoreError(InputError):
+    """The store cannot be read or written. Whatever it holds has been left as it was."""
+
+
+class Learner(NamedTuple):
+    key: str
+    name: str
+    secret: str
+    """A salted hash of the PIN; empty until one is chosen."""
+
+
+class Place(NamedTuple):
+    learner: str
+    course: str
+    lesson: str
+    page: str
+    since: float
+
+
+class Record(NamedTuple):
+    id: int
+    learner: str
+    course: str
+    exercise: str
+    event: Event
+
+
+def home() -> Path:
+    if folder := os.environ.get("DESCENT_TUI_HOME"):
+        return Path(folder)
+    import platformdirs
+
+    return platformdirs.user_data_path("descent-tui", appauthor=False)
+
+
+class Store:
+    def __init__(self, connection: sqlite3.Connection, name: str) -> None:
+        self._connection, self._name = connection, name
+
+    @classmethod
+    def open(cls, folder: Path, *, verify: bool = True) -> Self:
+        """The store in a folder, made if need be, and readable by its owner alone."""
+        path = folder / FILE_NAME
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if not path.exists():  # closing any other handle on it would drop SQLite's locks
+                path.touch(mode=0o600)
+        except OSError as error:
+            raise StoreError(f"Cannot save in {folder}: {error.strerror}.") from None
+        with _explained(str(path)):
+            store = cls(sqlite3.connect(path, timeout=5, isolation_level=None), str(path))
+        store._prepare(verify=verify)
+        return store
+
+    @classmethod
+    def in_memory(cls, copy_of: Path | None = None) -> Self:
+        """A store that lasts only as long as the program, begun from a folder's if that is sound."""
+        store = cls(sqlite3.connect(":memory:", isolation_level=None), "memory")
+        try:
+            if copy_of is not None:
+                address = f"{(copy_of / FILE_NAME).absolute().as_uri()}?immutable=1&mode=ro"
+                with contextlib.closing(sqlite3.connect(address, uri=True)) as original:
+                    original.backup(store._connection)
+            store._prepare(verify=True)
+        except (sqlite3.Error, StoreError):
+            if copy_of is None:
+                raise
+            return cls.in_memory()
+        return store
+
+    def _prepare(self, *, verify: bool) -> None:
+        try:
+            with _explained(self._name):
+                if verify and self._one("PRAGMA quick_check(1)") != "ok":
+                    raise sqlite3.DatabaseError("its pages do not add up")
+                if self._checked_version() < FORMAT_VERSION:
+                    self._migrate()
+                with contextlib.suppress(sqlite3.OperationalError):  # another window is doing it
+                    self._connection.execute("PRAGMA journal_mode = WAL")
+                self._connection.execute("PRAGMA synchronous = NORMAL")
+                for table in ("learners", "places", "events", "drafts"):
+                    self._connection.execute(f"SELECT * FROM {table} LIMIT 0")
+        except StoreError:
+            self.close()
+            raise
+
+    def _one(self, query: str) -> object:
+        return self._connection.execute(query).fetchone()[0]
+
+    def _checked_version(self) -> int:
+        version, tables = self._connection.execute(
+            "SELECT user_version, (SELECT count(*) FROM sqlite_master) FROM pragma_user_version"
+        ).fetchone()
+        if version > FORMAT_VERSION:
+            raise StoreError(
+                f"{self._name} was written by a newer descent-tui (format {version}; this one "
+                f"reads up to {FORMAT_VERSION}). It has been left as it is: upgrade to open it."
+            )
+        if version <= 0 and (tables or version):
+            raise sqlite3.DatabaseError("it is some other program's database")
+        return int(version)
+
+    def _migrate(self) -> None:
+        with self._transaction():
+            for statements in _MIGRATIONS[self._checked_version() :]:
+                for statement in statements:
+                    self._connection.execute(statement)
+            self._connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+    @contextlib.contextmanager
+    def _transaction(self) -> Iterator[None]:
+        with _explained(self._name), self._connection:
+            self._connection.execute("BEGIN IMMEDIATE")
+            yield
+
+    def _rows(self, query: str, *values: object) -> list[sqlite3.Row]:
+        with _explained(self._name):
+            return self._connection.execute(query, values).fetchall()
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def add(self, learner: str, course: str, events: list[tuple[str, Event]]) -> None:
+        """Save events, each with its exercise: all of them or none."""
+        with self._transaction():
+            self._connection.executemany(
+                "INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                [
+                    (
+                        learner,
+                        course,
+                        exercise,
+                        e.kind,
+                        e.text,
+                        e.detail,
+                        " ".join(e.mistakes),
+                        e.done,
+                        e.at,
+                    )
+                    for exercise, e in events
+                ],
+            )
+
+    def records(self, learner: str | None = None, after: int = 0) -> list[Record]:
+        """One learner's events, or everyone's, that came after the record with this id."""
+        whose, values = ("", ()) if learner is None else ("AND learner = ?", (learner,))
+        rows = self._rows(f"SELECT * FROM events WHERE id > ? {whose} ORDER BY id", after, *values)
+        return [
+            Record(
+                number,
+                who,
+                course,
+                exercise,
+                Event(kind, text, detail, tuple(mistakes.split()), bool(done), at),
+            )
+            for number, who, course, exercise, kind, text, detail, mistakes, done, at in rows
+        ]
+
+    def set_place(self, learner: str, course: str, lesson: str, page: str) -> None:
+        query = "INSERT OR REPLACE INTO places VALUES (?, ?, ?, ?, ?)"
+        self._rows(query, learner, course, lesson, page, time.time())
+
+    def places(self, learner: str | None = None) -> list[Place]:
+        """Each lesson's open page, with the one most recently turned to last."""
+        query = "SELECT * FROM places WHERE learner = coalesce(?, learner) ORDER BY rowid"
+        return [Place(*row) for row in self._rows(query, learner)]
+
+    def set_draft(self, learner: str, course: str, exercise: str, text: str) -> None:
+        self._rows(
+            "INSERT OR REPLACE INTO drafts VALUES (?, ?, ?, ?)", learner, course, exercise, text
+        )
+
+    def draft(self, learner: str, course: str, exercise: str) -> str:
+        query = "SELECT text FROM drafts WHERE learner = ? AND course = ? AND exercise = ?"
+        return next((row[0] for row in self._rows(query, learner, course, exercise)), "")
+
+    def set_learner(self, learner: Learner) -> None:
+        self._rows("INSERT OR REPLACE INTO learners VALUES (?, ?, ?)", *learner)
+
+    def learners(self) -> list[Learner]:
+        return [Learner(*row) for row in self._rows("SELECT * FROM learners ORDER BY key")]
+
+
+@contextlib.contextmanager
+def _explained(name: str) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        raise StoreError(f"Cannot use {name}: {error}.") from None
+    except sqlite3.DatabaseError as error:
+        raise StoreError(
+            f"{name} is damaged ({error}). It has been left as it is: move it away to start afresh."
+        ) from None

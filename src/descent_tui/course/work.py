@@ -1,0 +1,76 @@
+"""What a learner has done on an exercise: a list of events, and what they add up to."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
+
+
+class Event(NamedTuple):
+    kind: str
+    """right, wrong, close or kept, for an answer; or hint, solution, tick, untick or redo."""
+    text: str = ""
+    detail: str = ""
+    """The cell or the item that it is about."""
+    mistakes: tuple[str, ...] = ()
+    done: bool = False
+    """Whether it finished the exercise."""
+    at: float = 0.0
+
+
+ANSWERS = ("right", "wrong", "close", "kept")
+
+
+@dataclass
+class Work:
+    answers: list[Event] = field(default_factory=list)
+    hints: list[Event] = field(default_factory=list)
+    ticks: set[str] = field(default_factory=set)
+    done: bool = False
+    revealed: bool = False
+    """Whether the solution was opened on request."""
+    earlier: list[Event] = field(default_factory=list)
+    """Answers from before the exercise was redone."""
+
+    @classmethod
+    def of(cls, events: Iterable[Event]) -> Self:
+        work = cls()
+        for event in events:
+            if event.kind == "redo":
+                work = cls(earlier=work.earlier + work.answers)
+            elif event.kind in ANSWERS:
+                work.answers.append(event)
+            elif event.kind == "hint":
+                work.hints.append(event)
+            elif event.kind == "tick":
+                work.ticks.add(event.detail)
+            elif event.kind == "untick":
+                work.ticks.discard(event.detail)
+            work.revealed |= event.kind == "solution"
+            work.done |= event.done
+        return work
+
+    @property
+    def closed(self) -> bool:
+        """Whether there is nothing left to hide."""
+        return self.done or self.revealed
+
+    @property
+    def started(self) -> bool:
+        return bool(self.answers or self.hints or self.ticks or self.closed)
+
+    @property
+    def last_text(self) -> str:
+        return self.answers[-1].text if self.answers else ""
+
+    @property
+    def status(self) -> str:
+        if self.closed:
+            return "done" if self.done else "solution shown"
+        return "started" if self.started else "not started"
+
+
+class Outcome(NamedTuple):
+    """The reply to something typed. With no event, it was not an attempt."""
+
+    event: Event | None
+    message: str = ""

@@ -1,0 +1,113 @@
+"""Data sets by name: the built-in ones, and those that a course brings."""
+
+import tomllib
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+from descent_tui import datafiles
+from descent_tui.core import Dataset
+from descent_tui.errors import InputError
+from descent_tui.text.safe import quoted
+
+CONTENT = Path(__file__).parent.parent / "content"
+_DETAILS = "datasets.toml"
+_NUMBER = (int, float)
+_DETAIL_TYPES: dict[str, type | tuple[type, ...]] = {
+    "about": str,
+    "rate": _NUMBER,
+    "scaled_rate": _NUMBER,
+    "model": str,
+    "scale": bool,
+    "axes": list,
+    "x": list,
+    "y": str,
+}
+
+
+@dataclass(frozen=True)
+class Source:
+    """Data, with the settings that its lesson uses. A user's file has none."""
+
+    data: Dataset
+    key: str = ""
+    """Its name in the catalog."""
+    rate: float | None = None
+    scaled_rate: float | None = None
+    model: str = "linear"
+    scale: bool = False
+    axes: tuple[float, ...] | None = None
+    """The Fit panel's left, right, bottom and top."""
+    original: Dataset | None = None
+    """The data as it was before any edit."""
+
+    def edited(self, data: Dataset) -> "Source":
+        return replace(self, data=data, original=self.original or self.data)
+
+
+@dataclass(frozen=True)
+class Catalog:
+    """Only a file in one of the folders can be named, so a name never reaches beyond them."""
+
+    folders: tuple[Path, ...]
+    _loaded: dict[str, Source] = field(default_factory=dict, compare=False, repr=False)
+
+    @cached_property
+    def _entries(self) -> dict[str, tuple[Path, dict[str, Any]]]:
+        entries = {}
+        for folder in filter(Path.is_dir, self.folders):
+            details = _read_details(folder / _DETAILS)
+            for path in sorted(folder.iterdir()):
+                if path.is_file() and path.name != _DETAILS and not path.name.startswith("."):
+                    entries[path.stem] = (path, details.get(path.stem, {}))
+        return entries
+
+    def descriptions(self) -> dict[str, str]:
+        return {key: details.get("about", "") for key, (_, details) in self._entries.items()}
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._entries
+
+    def path(self, key: str) -> Path:
+        if key not in self:
+            known = ", ".join(self._entries)
+            raise InputError(f"There is no data set called {quoted(key)}. There are: {known}.")
+        return self._entries[key][0]
+
+    def source(self, key: str) -> Source:
+        if key not in self._loaded:
+            table = datafiles.read_table(self.path(key))
+            details = self._entries[key][1]
+            data = table.dataset(details.get("x", ()), details.get("y"))
+            settings = {k: v for k, v in details.items() if k not in ("about", "x", "y", "axes")}
+            axes = tuple(details["axes"]) if "axes" in details else None
+            self._loaded[key] = Source(replace(data, name=key), key, axes=axes, **settings)
+        return self._loaded[key]
+
+
+def _read_details(path: Path) -> dict[str, dict[str, Any]]:
+    if not path.exists():
+        return {}
+    try:
+        entries = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path}: {error}") from None
+    for key, details in entries.items():
+        for name, value in details.items() if isinstance(details, dict) else [(key, None)]:
+            if not isinstance(value, _DETAIL_TYPES.get(name, ())) or (
+                name == "axes" and not _are_axes(value)
+            ):
+                known = ", ".join(_DETAIL_TYPES)
+                raise InputError(f"{path}: [{key}] cannot have this {name}. It takes: {known}.")
+    return entries
+
+
+def _are_axes(edges: Any) -> bool:
+    numbers = len(edges) == 4 and all(isinstance(edge, _NUMBER) for edge in edges)
+    return numbers and bool(edges[0] < edges[1] and edges[2] < edges[3])
+
+
+@cache
+def built_in() -> Catalog:
+    return Catalog((CONTENT / "datasets",))

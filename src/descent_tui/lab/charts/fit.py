@@ -1,0 +1,186 @@
+"""Fit: the targets and the model's line, on axes that stay fixed."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from descent_tui.core import Dataset, Setup
+from descent_tui.core.dataset import Matrix, Vector, with_ones
+from descent_tui.lab.catalog import Source
+from descent_tui.lab.charts.chart import Axis, Chart, Mark, Series
+from descent_tui.lab.readout import Readout
+from descent_tui.lab.summary import classification, decision_point
+from descent_tui.text.numbers import counted, number
+from descent_tui.text.styled import Line, tinted
+
+_FEW_POINTS = 40
+_MOST_MOVING_POINTS = 150
+_CURVE_POINTS = 60
+_MOST_PARTS = 8
+
+
+@lru_cache(maxsize=8)
+def _axes(source: Source, classifies: bool) -> tuple[Axis, Axis]:
+    data = source.data
+    xs, ys = data.inputs[:, 0], data.targets
+    if data.input_count > 1:
+        y = Axis(-0.1, 1.1) if classifies else Axis.around(ys, 0.2, towards_zero=True)
+        return y, y
+    if source.axes and not classifies:
+        left, right, bottom, top = source.axes
+        if left <= xs.min() and xs.max() <= right and bottom <= ys.min() and ys.max() <= top:
+            return Axis(left, right), Axis(bottom, top)
+    x = Axis.around(xs, 0.25 if len(data) <= 10 else 0.06)
+    return x, Axis(-0.1, 1.1) if classifies else Axis.around(ys, 0.2, towards_zero=True)
+
+
+@lru_cache(maxsize=8)
+def _targets(data: Dataset) -> Series:
+    marker = "●" if len(data) <= _FEW_POINTS else ""
+    return Series(data.inputs[:, 0], data.targets, "target", False, marker, "o")
+
+
+@lru_cache(maxsize=8)
+def _some_rows(data: Dataset) -> Dataset:
+    """Rows spread evenly over the targets, the lowest and the highest among them."""
+    if len(data) <= _MOST_MOVING_POINTS:
+        return data
+    ranks = np.linspace(0, len(data) - 1, _MOST_MOVING_POINTS).astype(np.intp)
+    return data.rows(np.argsort(data.targets)[ranks])
+
+
+def _along(setup: Setup, x: Axis) -> Matrix:
+    return np.linspace(x.low, x.high, 2 if setup.model.straight else _CURVE_POINTS)[:, None]
+
+
+@lru_cache(maxsize=8)
+def _exact_line(setup: Setup, x: Axis) -> Series:
+    problem = setup.problem
+    assert problem.optimum
+    inputs = np.linspace(x.low, x.high, 30)[:, None]
+    ys = problem.predict(problem.to_working_units(problem.optimum.params), inputs)
+    return Series(inputs[:, 0], ys, "exact", joined=False, marker="·")
+
+
+@lru_cache(maxsize=8)
+def _diagonal(axis: Axis) -> Series:
+    ends = np.array([axis.low, axis.high])
+    return Series(ends, ends, "target", coarse_marker=".")
+
+
+def whereabouts(ys: Vector, y: Axis, subject: str) -> str | None:
+    """Where a line has gone, if little or none of it is in the frame."""
+    if not np.isfinite(ys).all():
+        return f"{subject} overflowed"
+    low, high = float(ys.min()), float(ys.max())
+    if low > y.high:
+        return f"▲ {subject} is above, up to {number(high, 3)}"
+    if high < y.low:
+        return f"▼ {subject} is below, down to {number(low, 3)}"
+    span = y.high - y.low
+    if max(high - y.high, y.low - low) > 2 * span:
+        above = high - y.high > y.low - low
+        return f"{'▲' if above else '▼'} {subject} runs off to {number(high if above else low, 3)}"
+    return None
+
+
+def fit_chart(readout: Readout) -> Chart:
+    lab, setup, step = readout.lab, readout.setup, readout.step
+    data, problem = setup.data, setup.problem
+    x, y = _axes(lab.source, setup.model.classifies)
+    if data.input_count > 1:
+        return _against_targets(readout, x)
+    inputs = _along(setup, x)
+    line = problem.predict(step.params, inputs)
+    series, marks = _parts(readout, inputs), []
+    legend: Line = [("● ", "target"), ("data  ", ""), ("━ ", "prediction"), ("model", "")]
+    if series:
+        legend += [("  ┄ ", "run1"), ("parts", "")]
+    if lab.exact and readout.optimum:
+        series.append(_exact_line(setup, x))
+        legend += [("  ··", "exact"), (" exact", "")]
+    if lab.sticks and not readout.hides("error"):
+        rows = _some_rows(data)
+        gaps = np.full(len(rows), np.nan)
+        ends = np.column_stack([rows.targets, problem.predict(step.params, rows.inputs), gaps])
+        series.append(Series(np.repeat(rows.inputs[:, 0], 3), ends.ravel(), "error", marker="│"))
+        legend += [("  │", "error"), (" error", "")]
+    model_line = Series(inputs[:, 0], line, "prediction")
+    many = len(data) > _FEW_POINTS
+    series += [_targets(data), model_line] if many else [model_line, _targets(data)]
+    gone = whereabouts(line, y, "The line")
+    captions = [[(gone, "wrong")] if gone else legend]
+    if setup.model.classifies:
+        captions.append(tinted(classification(readout) or ""))
+        if (point := decision_point(readout)) is not None:
+            marks.append(Mark(point, 0.5, "◆", "strong"))
+    title = f"Fit: {data.target_name} by {data.input_names[0]}"
+    return Chart(title, x, y, series, marks, captions)
+
+
+def _parts(readout: Readout, inputs: Matrix) -> list[Series]:
+    """Each term of the prediction, in the targets' units."""
+    scaling = readout.setup.problem.scaling
+    with np.errstate(all="ignore"):
+        features = with_ones(scaling.scale_inputs(inputs).T)
+        parts = readout.setup.model.parts(readout.step.params, features) * scaling.target_spread
+        # Drawn from its own lowest point, a part stays in the frame; the bias takes up the rest.
+        parts = parts - parts.min(axis=1, keepdims=True)
+    return [
+        Series(inputs[::2, 0], part[::2], f"run{place % 4 + 1}", coarse_marker=".")
+        for place, part in enumerate(parts[:_MOST_PARTS])
+    ]
+
+
+def _against_targets(readout: Readout, axis: Axis) -> Chart:
+    data, rows = readout.setup.data, _some_rows(readout.setup.data)
+    predictions = readout.setup.problem.predict(readout.step.params, rows.inputs)
+    marker = "●" if len(rows) <= _FEW_POINTS else ""
+    points = Series(rows.targets, predictions, "prediction", False, marker, "o")
+    legend: Line = [("● ", "prediction"), ("ŷ  ", ""), ("━ ", "target"), ("perfect", "")]
+    if len(rows) < len(data):
+        legend.append((f"  {len(rows)} of {len(data)} rows", "faint"))
+    gone = whereabouts(predictions, axis, "ŷ")
+    captions = [[(gone, "wrong")] if gone else legend]
+    if readout.setup.model.classifies:
+        captions.append(tinted(classification(readout) or ""))
+    title = f"Fit: prediction by true {data.target_name}"
+    return Chart(title, axis, axis, [_diagonal(axis), points], captions=captions)
+
+
+def describe_fit(readout: Readout) -> str:
+    setup, step = readout.setup, readout.step
+    data = setup.data
+    low, high = number(float(data.targets.min())), number(float(data.targets.max()))
+    text = f"{counted(len(data), 'point')}, with {data.target_name} from {low} to {high}."
+    if readout.hides("prediction"):
+        return text
+    predictions = setup.problem.predict(step.params, data.inputs)
+    if not np.isfinite(predictions).all():
+        return f"{text} The predictions have overflowed."
+    if data.input_count == 1:
+        first, last = int(data.inputs.argmin()), int(data.inputs.argmax())
+        rise = float(predictions[last]) - float(predictions[first])
+        shape = "is flat" if rise == 0 else "rises" if rise > 0 else "falls"
+        text += (
+            f" The model {shape if setup.model.one_bowl else 'runs'} from "
+            f"{number(predictions[first], 4)} at {data.input_names[0]} "
+            f"{number(data.inputs[first, 0])} to {number(predictions[last], 4)} at "
+            f"{number(data.inputs[last, 0])}."
+        )
+        if not setup.model.one_bowl:
+            top = int(predictions.argmax())
+            text += (
+                f" It is highest, {number(predictions[top], 4)}, at {number(data.inputs[top, 0])}."
+            )
+    if not readout.hides("error"):
+        errors = predictions - data.targets
+        worst = float(np.abs(errors).max())
+        if worst <= 1e-9 * float(np.abs(data.targets).max()):
+            return f"{text} It passes through every point."
+        text += (
+            f" It is too low at {counted(int((errors < 0).sum()), 'point')} and too high at "
+            f"{int((errors > 0).sum())}; its worst miss is {number(worst, 4)}."
+        )
+    scored = classification(readout)
+    return f"{text} {scored}." if scored else text

@@ -1,0 +1,202 @@
+"""The Map: the loss over (w, b), seen from above. It is drawn in the run's working units."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from descent_tui.core import Setup
+from descent_tui.core.dataset import Matrix, Vector
+from descent_tui.core.problem import Problem
+from descent_tui.lab.charts.chart import RUN_MARKERS, SHADES, Axis, Chart, Mark, NoChart, Series
+from descent_tui.lab.charts.over_time import fitted_path, pinned_runs
+from descent_tui.lab.controls import power_of_ten, tidy
+from descent_tui.lab.readout import Readout
+from descent_tui.lab.state import Lab, trainer_for
+from descent_tui.text.numbers import number
+from descent_tui.text.styled import Line
+
+_ARROWS = "→↗↑↖←↙↓↘"
+_SHADE_RATIO = 2.6  # each contour is this many times further above the bottom than the last
+_LANTERN = 0.13  # the share of the map's height that is lit around each footprint
+_MOST_ROWS = 500
+_NEEDS_TWO = "The Map needs a model with just two parameters, w and b."
+
+
+@lru_cache(maxsize=8)
+def _window(problem: Problem, starts: tuple[tuple[float, ...], ...]) -> tuple[Vector, float]:
+    """The map's centre and half its height. The bottom is off centre, so as not to be obvious."""
+    assert problem.optimum
+    bottom = problem.to_working_units(problem.optimum.params)
+    places = np.clip(np.array([bottom, *starts]), -1e150, 1e150)
+    centre = 0.7 * places[0] + 0.3 * places[1:].mean(axis=0)
+    reach = max(1.5 * float(np.abs(places - centre).max()), 0.5 * float(np.abs(bottom).max()))
+    return centre, reach if reach > 1e-150 else 1.0
+
+
+def _axes(lab: Lab, aspect: float) -> tuple[Axis, Axis]:
+    """A unit of w is as long as a unit of b, so a round bowl looks round."""
+    problem = lab.setup.problem
+    starts = (trainer_for(setup).at(0).fitted for setup in (lab.setup, *lab.pinned))
+    (w, b), reach = _window(problem, tuple(tuple(problem.to_working_units(s)) for s in starts))
+    across, up = reach * max(1, aspect), reach * max(1, 1 / aspect)
+    return Axis(float(w - across), float(w + across)), Axis(float(b - up), float(b + up))
+
+
+def _grid(x: Axis, y: Axis, columns: int, rows: int) -> Matrix:
+    """The (w, b) at the middle of each cell."""
+    ws = x.low + (np.arange(columns) + 0.5) / columns * (x.high - x.low)
+    bs = y.high - (np.arange(rows) + 0.5) / rows * (y.high - y.low)
+    return np.stack(np.meshgrid(ws, bs), axis=-1)
+
+
+@lru_cache(maxsize=8)
+def _shades(problem: Problem, x: Axis, y: Axis, columns: int, rows: int) -> NDArray[np.int8]:
+    assert problem.optimum
+    with np.errstate(all="ignore"):
+        points = _grid(x, y, columns, rows).reshape(-1, 2)
+        data = problem.working
+        if problem.model.straight and problem.frozen_bias is None:
+            bottom = problem.to_working_units(problem.optimum.params)
+            away = points - bottom
+            heights = ((away @ problem.model.curvature(bottom, data.features)) * away).sum(axis=1)
+        else:
+            some = data.rows(slice(None, None, math.ceil(len(data) / _MOST_ROWS)))
+            heights = problem.model.losses_at(points, some)
+            heights = heights - heights.min()
+        heights = np.nan_to_num(heights, nan=np.inf)
+        below_top = np.log(heights.max() / heights) / math.log(_SHADE_RATIO)
+        shades = SHADES - 1 - np.clip(np.nan_to_num(below_top), 0, SHADES - 1).astype(np.int8)
+    return np.asarray(shades, dtype=np.int8).reshape(rows, columns)
+
+
+@dataclass(frozen=True)
+class _Shader:
+    problem: Problem
+    x: Axis
+    y: Axis
+    lanterns: tuple[tuple[float, ...], ...] | None
+
+    def __call__(self, columns: int, rows: int) -> NDArray[np.int8]:
+        shades = _shades(self.problem, self.x, self.y, columns, rows)
+        if self.lanterns is None:
+            return shades
+        grid = _grid(self.x, self.y, columns, rows)
+        lit = np.zeros(shades.shape, dtype=bool)
+        with np.errstate(all="ignore"):
+            for w, b in self.lanterns:
+                distances = np.hypot(grid[..., 0] - w, grid[..., 1] - b)
+                lit |= distances < _LANTERN * (self.y.high - self.y.low)
+        return np.where(lit, shades, -1).astype(np.int8)
+
+
+def _path(run: Setup, last: int, problem: Problem) -> Matrix:
+    """A run's path in this map's units, whichever it was trained in."""
+    if run.problem is problem:
+        return trainer_for(run).trace(last).params
+    return problem.to_working_units(fitted_path(run, last))
+
+
+@lru_cache(maxsize=8)
+def _pinned_path(run: Setup, last: int, problem: Problem, place: int) -> Series:
+    path = _path(run, last, problem)
+    return Series(path[:, 0], path[:, 1], f"run{place + 1}", coarse_marker=RUN_MARKERS[place])
+
+
+def has_map(lab: Lab) -> bool:
+    return lab.setup.data.input_count == 1 and lab.setup.problem.optimum is not None
+
+
+def map_chart(readout: Readout, aspect: float) -> Chart | NoChart:
+    """`aspect` is the width of the drawing over its height, as the eye sees them."""
+    lab, step, problem = readout.lab, readout.step, readout.setup.problem
+    if not has_map(lab):
+        return NoChart("Map", _NEEDS_TWO)
+    x, y = _axes(lab, aspect)
+    series = [_pinned_path(*run, problem, place) for place, run in enumerate(pinned_runs(readout))]
+    marks = [
+        Mark(each.xs[-1], each.ys[-1], RUN_MARKERS[place], each.role)
+        for place, each in enumerate(series)
+    ]
+    walked = np.empty((0, 2))
+    if not lab.manual:
+        trace = lab.trainer.trace(lab.length)
+        walked = np.vstack([trace.params[trace.numbers < step.number], step.params])
+        series.append(Series(walked[:, 0], walked[:, 1], "path"))
+    lanterns = None
+    if lab.dark:
+        stood = [*(problem.to_working_units(np.array(k)) for k in lab.footprints), *walked[:200]]
+        lanterns = tuple(tuple(place.tolist()) for place in stood)
+
+    legend: Line = [("◆", "strong"), (" here", "")]
+    if readout.optimum and not lab.dark:
+        best_w, best_b = problem.to_working_units(readout.optimum.nearest(step.fitted))
+        marks.append(Mark(best_w, best_b, "★", "exact"))
+        legend += [("  ★", "exact"), (" lowest", "")]
+    w, b = step.params.tolist()
+    if (direction := _downhill(readout)) is not None:
+        angle = direction * math.pi / 4
+        offset = (round(2 * math.cos(angle)), round(math.sin(angle)))
+        marks.append(Mark(w, b, _ARROWS[direction], "gradient", offset))
+        legend += [(f"  {_ARROWS[direction]}", "gradient"), (" downhill", "")]
+    marks.append(Mark(w, b, "◆", "strong"))
+    if not (x.low <= w <= x.high and y.low <= b <= y.high):
+        legend = [(f"Off the map: w {number(w, 3)}, b {number(b, 3)}", "wrong")]
+    title = f"Map: w across, b up{', scaled' * readout.setup.scale}"
+    return Chart(title, x, y, series, marks, [legend], _Shader(problem, x, y, lanterns))
+
+
+def _downhill(readout: Readout) -> int | None:
+    """Eighths of a turn from due right."""
+    dw, db = readout.step.gradient.tolist()
+    optimum = readout.setup.problem.optimum
+    flat = optimum is not None and optimum.reached_by(readout.step.fitted)
+    if readout.hides("gradient") or flat or not math.isfinite(dw + db) or dw == db == 0:
+        return None
+    return round(math.atan2(-db, -dw) / (math.pi / 4)) % 8
+
+
+def _notch(lab: Lab) -> float:
+    y = _axes(lab, 1)[1]
+    return power_of_ten((y.high - y.low) / 20)
+
+
+def standing_on(lab: Lab, w: float, b: float) -> Lab:
+    """Manual mode at a place on the map, to the nearest round numbers."""
+    notch = _notch(lab)
+    place = np.array([tidy(round(value / notch, 0) * notch) for value in (w, b)])
+    return lab.by_hand(tuple(map(tidy, lab.setup.problem.to_data_units(place).tolist())))
+
+
+def walked_on(lab: Lab, right: int, up: int) -> Lab:
+    w, b = lab.by_hand().step().params.tolist()
+    return standing_on(lab, w + right * _notch(lab), b + up * _notch(lab))
+
+
+def describe_map(readout: Readout) -> str:
+    lab, step = readout.lab, readout.step
+    if not has_map(lab):
+        return _NEEDS_TWO
+    units = " in scaled units" if readout.setup.scale else ""
+    text = f"You stand at {readout.listed(step.params.tolist())}{units}"
+    text += "." if readout.hides("loss") else f", where the loss is {number(step.loss)}."
+    if _downhill(readout) is not None:
+        moves = [
+            f"{'raise' if slope < 0 else 'lower'} {name}"
+            for name, slope in zip(readout.names, step.gradient.tolist(), strict=True)
+            if slope
+        ]
+        text += f" To go downhill, {' and '.join(moves)}."
+    if lab.dark:
+        return f"{text} The rest of the map is dark."
+    curvature = readout.setup.problem.curvature
+    if curvature and 0 < curvature.steepest < math.inf:
+        stretch = curvature.steepest / curvature.flattest
+        valley = f"a long valley, {number(stretch, 2)} times more curved across than along"
+        text += f" The loss is {'a round bowl' if stretch < 3 else valley}."
+    if readout.optimum:
+        bottom = readout.setup.problem.to_working_units(readout.optimum.params)
+        text += f" Its lowest point is at {readout.listed(bottom.tolist())}."
+    return text

@@ -1,0 +1,170 @@
+"""Loss, and the parameters, over the updates of a run."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from descent_tui.core import Setup
+from descent_tui.core.dataset import Matrix, Vector
+from descent_tui.core.trainer import Trace
+from descent_tui.lab.charts.chart import RUN_MARKERS, Axis, Chart, Mark, NoChart, Series
+from descent_tui.lab.readout import Readout, role_of, run_label
+from descent_tui.lab.state import trainer_for
+from descent_tui.text.numbers import counted, number
+from descent_tui.text.styled import Line, tinted
+
+_LOG_DECADES = 40  # below its start; a loss of 0 is drawn on this floor
+_MOST_KNOBS = 6
+_WAITING = "This appears once you have answered."
+
+
+def pinned_runs(readout: Readout) -> list[tuple[Setup, int]]:
+    """Each pinned run, with the last of its updates that may be seen."""
+    runs = []
+    for setup in readout.lab.pinned:
+        trainer = trainer_for(setup)
+        last = trainer.reached if trainer.end is None else trainer.end
+        runs.append((setup, min(last, readout.last) if readout.hides("future") else last))
+    return runs
+
+
+def _trace(setup: Setup, last: int) -> Trace:
+    return trainer_for(setup).trace(last)
+
+
+def _heights(losses: Vector, log: bool) -> Vector:
+    if not log:
+        return losses
+    floor = max(float(np.nan_to_num(losses[0], posinf=1)) / 10**_LOG_DECADES, 1e-300)
+    positive = losses[losses > 0]
+    if positive.size:
+        floor = max(floor, float(positive.min()) / 10)
+    return np.log10(np.maximum(losses, floor))
+
+
+@lru_cache(maxsize=16)
+def _loss_series(setup: Setup, last: int, log: bool, place: int | None) -> Series:
+    trace = _trace(setup, last)
+    role, coarse = ("loss", "*") if place is None else (f"run{place + 1}", RUN_MARKERS[place])
+    return Series(
+        trace.numbers.astype(float), _heights(trace.losses, log), role, coarse_marker=coarse
+    )
+
+
+@lru_cache(maxsize=16)
+def _loss_axis(series: tuple[Series, ...], log: bool) -> Axis:
+    axis = Axis.around(np.concatenate([each.ys for each in series]), 0)
+    if log:
+        return Axis(math.floor(axis.low), min(308, math.floor(axis.high) + 1), log=True)
+    return Axis(0, axis.high)
+
+
+def _update_axis(readout: Readout, others: list[tuple[Setup, int]]) -> Axis:
+    """While the future is hidden the axis still grows in strides, to stay still meanwhile."""
+    last = max([1, readout.lab.length, *(last for _, last in others)])
+    if readout.hides("future"):
+        last = min(last, 10 ** len(str(max(1, readout.last - 1))))
+    return Axis(0, last, whole=True)
+
+
+def loss_chart(readout: Readout) -> Chart | NoChart:
+    lab, step = readout.lab, readout.step
+    if readout.hides("loss"):
+        return NoChart("Loss", _WAITING if lab.asked else "The loss comes later in the lesson.")
+    pins = pinned_runs(readout)
+    series = [_loss_series(*run, lab.log, place) for place, run in enumerate(pins)]
+    own = _loss_series(lab.setup, readout.last, lab.log, None)
+    x, y = _update_axis(readout, pins), _loss_axis((*series, own), lab.log)
+    marks = []
+    for place, each in enumerate(series):  # a digit on each curve, for those who see no colour
+        at = int(np.searchsorted(each.xs, each.xs[-1] * (0.9 - 0.2 * place)))
+        marks.append(Mark(each.xs[at], each.ys[at], RUN_MARKERS[place], each.role))
+    if lab.setup not in lab.pinned:
+        series.append(own)
+
+    captions: list[Line] = [[("◆ ", "strong"), ("now ", ""), (number(step.loss), "loss")]]
+    if lab.manual:
+        captions = [[("By hand: ", ""), (number(step.loss), "loss")]]
+    else:
+        height = math.log10(step.loss) if lab.log and step.loss > 0 else step.loss
+        height = y.low if step.loss == 0 else min(max(height, y.low), y.high)
+        marks.append(Mark(step.number, height, "◆", "strong"))
+    for place, (setup, last) in enumerate(pins):
+        final = number(float(_trace(setup, last).losses[-1]), 4)
+        label = run_label(setup, (*lab.pinned, lab.setup))
+        captions.append([(f"{place + 1} ━ ", f"run{place + 1}"), (f"{label} → {final}", "")])
+    if not pins:
+        losses = _trace(lab.setup, readout.last).losses
+        ends = f"{number(losses[0], 6)} → {number(losses[-1], 6)} in {readout.last}"
+        captions.append([(ends if readout.last else "", "faint")])
+    return Chart(f"Loss by update{', log scale' * lab.log}", x, y, series, marks, captions)
+
+
+def describe_loss(readout: Readout) -> str:
+    if readout.hides("loss"):
+        return _WAITING
+    trace = _trace(readout.setup, readout.last)
+    losses = trace.losses
+    text = f"The loss is now {number(readout.step.loss)}."
+    if readout.last and not readout.lab.manual:
+        with np.errstate(all="ignore"):
+            changes = np.diff(losses)
+        if not changes.any():
+            shape = "stays level"
+        elif (changes <= 1e-12 * losses[0]).all():
+            half = int(trace.numbers[np.argmax(losses <= losses[0] / 2 + losses[-1] / 2)])
+            shape = f"falls all the way, and has made half of its fall by update {half}"
+        else:
+            shape = "climbs all the way" if (changes >= 0).all() else "goes both up and down"
+        text += (
+            f" Over {counted(readout.last, 'update')} it goes from {number(losses[0])} to "
+            f"{number(losses[-1])}: it {shape}."
+        )
+    for setup, last in pinned_runs(readout):
+        final = number(float(_trace(setup, last).losses[-1]))
+        text += f" With {run_label(setup, readout.lab.pinned)} it ends at {final}."
+    return text
+
+
+@lru_cache(maxsize=16)
+def fitted_path(setup: Setup, last: int) -> Matrix:
+    """The parameters along a run, in the data's units."""
+    return np.array([setup.problem.to_data_units(row) for row in _trace(setup, last).params])
+
+
+@lru_cache(maxsize=8)
+def _knob_series(setup: Setup, last: int) -> tuple[list[tuple[int, Series]], Axis]:
+    names, path = setup.model.parameter_names(setup.data), fitted_path(setup, last)
+    updates = _trace(setup, last).numbers.astype(float)
+    chosen = [*range(min(len(names), _MOST_KNOBS) - 1), len(names) - 1]
+    series = [
+        (i, Series(updates, path[:, i], role_of(names[i]), coarse_marker=names[i][0]))
+        for i in chosen
+    ]
+    return series, Axis.around(path[:, chosen], 0.05)
+
+
+def knobs_chart(readout: Readout) -> Chart:
+    series, y = _knob_series(readout.setup, readout.last)
+    step = readout.step
+    at = readout.lab.shown if readout.lab.manual else step.number
+    values = readout.lab.trainer.at(min(at, readout.lab.length)).fitted
+    marks = [Mark(at, values[i], readout.names[i][0], each.role) for i, each in series]
+    caption = tinted("  ".join(f"{readout.names[i]} {number(values[i], 5)}" for i, _ in series))
+    title = "w and b by update" if len(readout.names) == 2 else "Parameters by update"
+    x = _update_axis(readout, [])
+    return Chart(title, x, y, [each for _, each in series], marks, [caption])
+
+
+def describe_knobs(readout: Readout) -> str:
+    path = fitted_path(readout.setup, readout.last)
+    updates = _trace(readout.setup, readout.last).numbers
+    sentences = []
+    for i, _ in _knob_series(readout.setup, readout.last)[0]:
+        values = np.nan_to_num(path[:, i])
+        text = f"{readout.names[i]} goes from {number(path[0, i])} to {number(path[-1, i])}"
+        if values.max() > max(values[0], values[-1]):
+            text += f", peaking at {number(values.max())} after {updates[values.argmax()]} updates"
+        sentences.append(text)
+    return f"{'; '.join(sentences)}."

@@ -1,0 +1,53 @@
+"""Changes to the data: each makes a new data set and leaves the old one for undo."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from descent_tui import datafiles, limits
+from descent_tui.core import Dataset
+from descent_tui.core.dataset import Matrix
+from descent_tui.errors import InputError
+from descent_tui.text.numbers import counted
+from descent_tui.text.typed import read_number
+
+
+def as_rows(data: Dataset) -> Matrix:
+    """Each sample's inputs, then its target."""
+    return np.column_stack([data.inputs, data.targets])
+
+
+def with_rows(data: Dataset, rows: Matrix) -> Dataset:
+    if not len(rows):
+        raise InputError("That is the last point, and a model needs at least one to learn from.")
+    if len(rows) > limits.ROWS:
+        raise InputError(f"That makes {len(rows):,} rows; the limit is {limits.ROWS:,}.")
+    return replace(data, inputs=rows[:, :-1], targets=rows[:, -1], skipped_lines=(), notes=())
+
+
+def typed_rows(data: Dataset, text: str) -> Matrix:
+    """One or more rows, typed or pasted, with the same columns as the data."""
+    names = (*data.input_names, data.target_name)
+    if "\n" in text.strip() or "\r" in text.strip():
+        table = datafiles.read_text(text, "the pasted rows")
+        if len(table.columns) == len(names):
+            pasted = table.dataset(table.columns[:-1], table.columns[-1])
+            if pasted.skipped_lines:
+                raise InputError(f"{pasted.notes[0]} Fill in the gaps, and paste again.")
+            return as_rows(pasted)
+    else:
+        for cells in (text.split(";"), text.replace(", ", " ").split(), text.split(",")):
+            if len(cells) == len(names):
+                return np.array([[read_number(cell) for cell in cells]])
+    raise InputError(f"A row has {counted(len(names), 'number')}, with spaces: {', '.join(names)}.")
+
+
+def spliced(data: Dataset, start: int, stop: int, text: str = "") -> Dataset:
+    """The data with the rows from `start` up to `stop` replaced by those typed, if any."""
+    rows = as_rows(data)
+    new = typed_rows(data, text) if text.strip() else rows[:0]
+    return with_rows(data, np.vstack([rows[:start], new, rows[stop:]]))
+
+
+def doubled(data: Dataset) -> Dataset:
+    return replace(data, targets=2 * data.targets)

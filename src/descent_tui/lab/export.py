@@ -1,0 +1,90 @@
+"""A run or its data as CSV, and a result as JSON. All in the data's own units."""
+
+import math
+from collections.abc import Callable, Iterator
+from typing import Any, TextIO
+
+import numpy as np
+
+from descent_tui import datafiles
+from descent_tui.core import Dataset, Setup, Step, Trainer
+from descent_tui.core.dataset import Vector
+from descent_tui.lab.editing import as_rows
+from descent_tui.lab.readout import Readout
+from descent_tui.lab.summary import best_loss, cautions
+from descent_tui.lab.verdict import judge
+
+
+def write_data(stream: TextIO, data: Dataset, progress: Callable[[float], None]) -> None:
+    def rows() -> Iterator[list[float]]:
+        for place, row in enumerate(as_rows(data)):
+            if place % 1000 == 0:
+                progress(place / len(data))
+            yield row.tolist()
+
+    datafiles.write_csv(stream, (*data.input_names, data.target_name), rows())
+
+
+def write_run(stream: TextIO, setup: Setup, last: int, progress: Callable[[float], None]) -> None:
+    """A row for the start, and one for each update."""
+    names = setup.model.parameter_names(setup.data)
+    trainer = Trainer(setup)  # its own, so that this can run beside the screen's
+
+    def rows() -> Iterator[list[float]]:
+        for update in range(last + 1):
+            progress(update / (last + 1))
+            step = trainer.at(update)
+            yield [update, *step.fitted.tolist(), step.loss, *_gradient(step).tolist()]
+
+    datafiles.write_csv(stream, ("update", *names, "loss", *(f"dL/d{n}" for n in names)), rows())
+
+
+def _gradient(step: Step) -> Vector:
+    """Over all rows, and for the parameters in the data's units."""
+    if not (step.setup.scale or step.setup.batched):
+        return step.gradient
+    with np.errstate(all="ignore"):
+        return step.setup.model.evaluate(step.fitted, step.setup.data)[1]
+
+
+def result(readout: Readout) -> dict[str, Any]:
+    """What `train --format json` prints."""
+    setup, step = readout.setup, readout.step
+    data, model, optimum = setup.data, setup.model, readout.optimum
+    fields = {
+        "status": readout.lab.trainer.status(step.number).value,
+        "steps": step.number,
+        "rate": setup.rate,
+        "x": list(data.input_names),
+        "y": data.target_name,
+        **model.labelled(step.fitted, data),
+        "loss": step.loss,
+        "gradient": model.labelled(_gradient(step), data),
+        "rows_used": len(data),
+        "rows_skipped": len(data.skipped_lines),
+        "model": model.name,
+        "optimizer": setup.optimizer.name,
+        "momentum": getattr(setup.optimizer, "beta", None),
+        "batch": setup.batch,
+        "seed": setup.seed,
+        "scaled": setup.scale,
+        "rate_limit": setup.rate_limit,
+        "exact": optimum
+        and {**model.labelled(optimum.nearest(step.fitted), data), "loss": best_loss(setup)},
+        "verdict": judge(setup, step.number).sentence,
+        "notes": cautions(setup),
+    }
+    if model.classifies:
+        fields |= {"accuracy": step.accuracy, "labels": data.labels}
+    return {name: _strict(value) for name, value in fields.items()}
+
+
+def _strict(value: Any) -> Any:
+    """JSON has no inf and no nan."""
+    if isinstance(value, dict):
+        return {name: _strict(inner) for name, inner in value.items()}
+    if isinstance(value, list):
+        return [_strict(inner) for inner in value]
+    if isinstance(value, float):
+        return value + 0.0 if math.isfinite(value) else None
+    return value

@@ -1,0 +1,107 @@
+"""A whole lab in a line of text, such as `data=study&rate=0.1&step=100&view=loss`."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+from urllib.parse import unquote
+
+import numpy as np
+
+from descent_tui.core import Dataset
+from descent_tui.errors import InputError
+from descent_tui.lab.catalog import Catalog
+from descent_tui.lab.masks import MASKS
+from descent_tui.lab.options import SETUP_OPTIONS, configured, one_of, option, read_switch
+from descent_tui.lab.state import VIEWS, Lab
+from descent_tui.text.safe import quoted
+from descent_tui.text.typed import read_count, read_number, read_numbers
+
+_PLAIN_FIELDS: dict[str, Callable[[str], Any]] = {
+    "log": read_switch,
+    "sticks": read_switch,
+    "exact": read_switch,
+    "dark": read_switch,
+    "h": read_number,
+    "t": read_number,
+}
+LINK_KEYS = (
+    *("data", "points", *SETUP_OPTIONS, "step", "manual", "pin", "view", "hide", "show", "nudge"),
+    *_PLAIN_FIELDS,
+)
+
+
+def followed(lab: Lab, link: str, catalog: Catalog) -> Lab:
+    """The lab with a link's settings. They are joined by `&`, or each has a line of its own."""
+    pairs = _pairs(link.removeprefix("lab:").removeprefix("?").replace("\n", "&"), "&", "=")
+    given = dict(pairs)
+    lab = _with_setup(lab, given, catalog)
+    for key, value in pairs:
+        if key == "pin":
+            lab = _with_pin(lab, value)
+    for key, read in _PLAIN_FIELDS.items():
+        lab = replace(lab, **{key: option(given, key, read, getattr(lab, key))})
+    if not lab.h:
+        raise InputError("h: a nudge of 0 moves nothing.")
+    if "view" in given:
+        views = () if given["view"] == "none" else _listed(given, "view", VIEWS)
+        lab = replace(lab, views=views, lead=views[0] if views else "")
+    hide, show = (set(_listed(given, key, MASKS)) for key in ("hide", "show"))
+    targets = ("t", *lab.setup.model.parameter_names(lab.setup.data))
+    nudged = option(given, "nudge", one_of(targets), lab.nudged)
+    lab = replace(lab, hidden=(lab.hidden | hide) - show, nudged=nudged)
+    if given.get("step") == "end":
+        lab.compute()
+        lab = lab.at(lab.length)
+    elif "step" in given:
+        lab = lab.at(option(given, "step", read_count, 0))
+    if given.get("manual") == "off":
+        return replace(lab, manual=False)
+    return lab.by_hand(option(given, "manual", read_numbers, None)) if "manual" in given else lab
+
+
+def _pairs(text: str, between: str, within: str) -> list[tuple[str, str]]:
+    parts = (part.partition(within) for part in text.split(between) if part.strip())
+    pairs = [(key.strip(), unquote(value).strip()) for key, _, value in parts]
+    for key, _ in pairs:
+        if key not in LINK_KEYS:
+            raise InputError(
+                f"{quoted(key)} is not a lab setting. They are: {', '.join(LINK_KEYS)}."
+            )
+    return pairs
+
+
+def _listed(given: dict[str, str], key: str, choices: Iterable[str]) -> tuple[str, ...]:
+    words = given[key].split(",") if key in given else []
+    return tuple(option({key: word.strip()}, key, one_of(choices), "") for word in words)
+
+
+def _with_setup(lab: Lab, given: dict[str, str], catalog: Catalog) -> Lab:
+    options = {key: given[key] or None for key in SETUP_OPTIONS if key in given}
+    if "data" in given:
+        fresh = Lab.of(catalog.source(given["data"]))
+        lab = replace(fresh, views=lab.views, lead=lab.lead, hidden=lab.hidden, asked=lab.asked)
+    if "points" in given:
+        lab = lab.with_data(_with_points(lab.setup.data, given["points"]))
+    return lab.changed(**options) if options else lab
+
+
+def _with_pin(lab: Lab, settings: str) -> Lab:
+    """`rate:0.05;optimizer:momentum` pins the lab's run with those changes; `none` unpins all."""
+    if settings == "none":
+        return replace(lab, pinned=())
+    changes = dict(_pairs(settings, ";", ":"))
+    if strays := set(changes) - set(SETUP_OPTIONS):
+        raise InputError(f"pin: {', '.join(sorted(strays))} is not part of a run's setup.")
+    options = {key: value for key, value in {**lab.options, **changes}.items() if value}
+    return lab.with_pin(configured(lab.source, options))
+
+
+@lru_cache(maxsize=16)
+def _with_points(data: Dataset, text: str) -> Dataset:
+    """`1:20,2:40` is two samples."""
+    rows = [[read_number(value) for value in row.split(":")] for row in text.split(",")]
+    if any(len(row) != data.input_count + 1 for row in rows):
+        raise InputError("points: write each as its input, a colon and its target: 1:20,2:40.")
+    table = np.array(rows)
+    return replace(data, inputs=table[:, :-1], targets=table[:, -1])

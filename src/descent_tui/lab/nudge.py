@@ -1,0 +1,69 @@
+"""A derivative found by trial: move one thing by h, and see how far the result moves."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from descent_tui.lab.readout import UNKNOWN, Readout, role_of
+from descent_tui.text.numbers import number, operand
+from descent_tui.text.styled import Line, Paragraph, tinted
+
+SMALLEST_H, LARGEST_H = 1e-6, 10.0
+_DIGITS = 10  # a small nudge shows only in the late digits
+
+
+class Nudge(NamedTuple):
+    position: float
+    before: float
+    after: float
+    ratio: float
+    derivative: float
+
+
+def target(readout: Readout) -> str:
+    nudged = readout.lab.nudged
+    return nudged if nudged == "t" or nudged in readout.names else readout.names[0]
+
+
+def nudge(readout: Readout, h: float) -> Nudge:
+    if target(readout) == "t":
+        t = readout.lab.t
+        before, after = t * t, (t + h) * (t + h)
+        return Nudge(t, before, after, (after - before) / h, 2 * t)
+    step, index = readout.step, readout.names.index(target(readout))
+    moved = step.params.copy()
+    moved[index] += h
+    with np.errstate(all="ignore"):
+        before, after = step.state.loss, readout.setup.model.evaluate(moved, step.rows)[0]
+    ratio = (after - before) / h
+    return Nudge(float(step.params[index]), before, after, ratio, float(step.gradient[index]))
+
+
+def nudge_view(readout: Readout) -> list[Paragraph]:
+    name, h = target(readout), readout.lab.h
+    here = nudge(readout, h)
+    result, formula = ("t²", "2·t") if name == "t" else ("L", f"∂L/∂{name}")
+
+    def show(value: float, digits: int = _DIGITS) -> str:
+        return readout.show("ratio", value, digits)
+
+    before = UNKNOWN if name != "t" and readout.hides("loss") else number(here.before, _DIGITS)
+    lines: list[Line] = [
+        [
+            (name, role_of(name)),
+            (f" moves by h: {number(here.position)} → {number(here.position + h, _DIGITS)}", ""),
+        ],
+        tinted(f"{result} moves: {before} → {show(here.after)}"),
+        tinted(
+            f"ratio = {show(here.after - here.before, 7)} / {operand(h)} = {show(here.ratio, 7)}"
+        ),
+    ]
+    if name == "t" or not readout.omits("gradient"):
+        lines.append(tinted(f"The formula says {formula} = {show(here.derivative, 7)}"))
+    paragraphs = [Paragraph(line, kind="formula", tight=True) for line in lines]
+    ladder = [size for size in (1000 * h, 100 * h, 10 * h) if abs(size) <= 1.0001] + [h]
+    for row, size in enumerate(ladder):
+        text = f"h = {number(size):<8} ratio = {show(nudge(readout, size).ratio, 7)}"
+        role = "strong" if size == h else "faint"
+        paragraphs.append(Paragraph([(text, role)], kind="formula", tight=row > 0))
+    return paragraphs

@@ -1,0 +1,129 @@
+"""The numbers that a lesson can name in its text, its answers and its goals."""
+
+import re
+from collections.abc import Callable
+
+import numpy as np
+
+from descent_tui.core.dataset import Vector
+from descent_tui.errors import InputError
+from descent_tui.lab.nudge import nudge
+from descent_tui.lab.readout import Readout
+from descent_tui.lab.summary import best_loss, decision_point
+from descent_tui.text.safe import quoted
+
+
+def _known(value: float | None) -> float:
+    if value is None:
+        raise InputError("this setup has no such number.")
+    return value
+
+
+def _stretch(r: Readout) -> float | None:
+    curvature = r.setup.problem.curvature
+    return curvature and curvature.steepest / curvature.flattest
+
+
+def _whole_run(r: Readout) -> list[tuple[Vector, float]]:
+    steps = map(r.lab.trainer.at, range(r.lab.length + 1))
+    return [(step.fitted, step.loss) for step in steps]
+
+
+def _stays_from(good: list[bool]) -> float:
+    if not good[-1]:
+        raise InputError("the run does not get there: give it more steps.")
+    return next((place + 1 for place in reversed(range(len(good))) if not good[place]), 0)
+
+
+def _best(r: Readout) -> Vector:
+    optimum = r.setup.problem.optimum
+    if optimum is None or not optimum.exists:
+        raise InputError("this setup has no exact fit.")
+    return optimum.params
+
+
+NUMBERS: dict[str, Callable[[Readout], float | None]] = {
+    "n": lambda r: len(r.step.rows),
+    "rate": lambda r: r.setup.rate,
+    "step": lambda r: r.step.number,
+    "steps": lambda r: r.lab.length,
+    "loss": lambda r: r.step.loss,
+    "next_loss": lambda r: r.lab.trainer.standing_at(r.step.next_params).loss,
+    "final_loss": lambda r: r.lab.trainer.at(r.lab.length).loss,
+    "best_loss": lambda r: best_loss(r.setup) if _best(r).size else None,
+    "sum_e": lambda r: r.step.sums["e"],
+    "sum_e2": lambda r: next(iter(r.step.sums.values())),
+    "sum_ex": lambda r: list(r.step.sums.values())[1],
+    "limit": lambda r: r.setup.rate_limit,
+    "stretch": _stretch,
+    "centre": lambda r: r.setup.problem.scaling.centres[0],
+    "spread": lambda r: r.setup.problem.scaling.spreads[0],
+    "accuracy": lambda r: r.step.accuracy if r.setup.model.classifies else None,
+    "decision": decision_point,
+    "h": lambda r: r.lab.h,
+    "t": lambda r: r.lab.t,
+    "before": lambda r: nudge(r, r.lab.h).before,
+    "after": lambda r: nudge(r, r.lab.h).after,
+    "ratio": lambda r: nudge(r, r.lab.h).ratio,
+    "beta": lambda r: getattr(r.setup.optimizer, "beta", 0.0),
+    "batch": lambda r: r.setup.batch or len(r.setup.data),
+    "seed": lambda r: r.setup.seed,
+    "hidden": lambda r: getattr(r.setup.model, "hidden", 0),
+    "parameters": lambda r: len(r.names),
+    "pinned": lambda r: len(r.lab.pinned),
+    "manual": lambda r: r.lab.manual,
+    "scaled": lambda r: r.setup.scale,
+    "frozen": lambda r: r.setup.freeze_bias,
+    "log": lambda r: r.lab.log,
+    "converged": lambda r: r.lab.trainer.status(r.step.number) == "converged",
+    "diverged": lambda r: r.lab.trainer.status(r.step.number) == "diverged",
+}
+COLUMNS: dict[str, Callable[[Readout], Vector]] = {
+    "x": lambda r: r.step.rows.inputs[:, 0],
+    "y": lambda r: r.step.rows.targets,
+    "yhat": lambda r: r.step.predictions,
+    "e": lambda r: r.step.errors,
+    "e2": lambda r: r.step.squares,
+    "ex": lambda r: r.step.products[0],
+}
+"""`e(2)` is the second row's error; `e` alone lists the whole column."""
+_FUNCTIONS: dict[str, Callable[[Readout, float], float]] = {
+    "predict": lambda r, x: r.step.predict(*[x] * r.setup.data.input_count),
+    "stays_below": lambda r, most: _stays_from([loss < most for _, loss in _whole_run(r)]),
+    "stays_within": lambda r, most: _stays_from(
+        [bool(np.abs(params - _best(r)).max() < most) for params, _ in _whole_run(r)]
+    ),
+}
+_PER_PARAMETER: dict[str, Callable[[Readout], Vector]] = {
+    "": lambda r: r.step.fitted,
+    "d": lambda r: r.step.gradient,
+    "scaled_": lambda r: r.step.params,
+    "next_": lambda r: r.setup.problem.to_data_units(r.step.next_params),
+    "best_": _best,
+    "peak_": lambda r: np.max([params for params, _ in _whole_run(r)], axis=0),
+    "peak_step_": lambda r: np.argmax([params for params, _ in _whole_run(r)], axis=0) * 1.0,
+}
+"""A prefix, then a parameter's name: `w`, `dw`, `next_w`, `best_b`."""
+
+
+def quantity(readout: Readout, name: str, argument: float | None = None) -> float:
+    try:
+        return float(_known(_look_up(readout, name, argument)))
+    except InputError as error:
+        raise InputError(f"{quoted(name)}: {error}") from None
+
+
+def _look_up(readout: Readout, name: str, argument: float | None) -> float | None:
+    if argument is not None and name in _FUNCTIONS:
+        return _FUNCTIONS[name](readout, argument)
+    if argument is not None and name in COLUMNS:
+        values = COLUMNS[name](readout)
+        if not (1 <= argument <= len(values) and argument == int(argument)):
+            raise InputError(f"the rows go from 1 to {len(values)}.")
+        return float(values[int(argument) - 1])
+    if argument is None and name in NUMBERS:
+        return NUMBERS[name](readout)
+    parts = re.fullmatch(r"(.*?)([wbcv]\d*)", name)
+    if argument is None and parts and parts[1] in _PER_PARAMETER and parts[2] in readout.names:
+        return float(_PER_PARAMETER[parts[1]](readout)[readout.names.index(parts[2])])
+    raise InputError("the lab has no number of that name.")

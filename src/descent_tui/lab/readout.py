@@ -1,0 +1,110 @@
+"""A lab as the learner may see it. Every panel reads this, so none can disagree or tell."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from descent_tui.core import Setup, Step
+from descent_tui.core.optimum import Optimum
+from descent_tui.lab.masks import asked_closure, closure
+from descent_tui.lab.state import Lab
+from descent_tui.text.numbers import counted, number
+
+UNKNOWN = "?"
+
+
+class Cell(NamedTuple):
+    """A place in the worked table: a row of a column, a column's sum, or a line beneath."""
+
+    kind: str
+    """prediction, error, square, product, sum-error, sum-square, sum-product, loss,
+    gradient, update, or old for a parameter before its update."""
+    place: int = 0
+    """The row, or the parameter."""
+
+
+class Filling(NamedTuple):
+    """A table that is being filled in by hand."""
+
+    entries: dict[Cell, float]
+    cursor: Cell | None
+
+
+@dataclass(frozen=True, eq=False)
+class Readout:
+    lab: Lab
+    filling: Filling | None = field(default=None)
+
+    @property
+    def setup(self) -> Setup:
+        return self.lab.setup
+
+    @cached_property
+    def step(self) -> Step:
+        return self.lab.step()
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return self.setup.model.parameter_names(self.setup.data)
+
+    def omits(self, name: str) -> bool:
+        """Whether the lesson has not come to this yet, so that it leaves no gap."""
+        return name in closure(self.lab.hidden)
+
+    def hides(self, name: str) -> bool:
+        return self.omits(name) or name in asked_closure(self.lab.asked)
+
+    @property
+    def held(self) -> bool:
+        """Whether moving the lab would answer the open question."""
+        return "future" in asked_closure(self.lab.asked)
+
+    def show(self, name: str, value: float, digits: int | None = None) -> str:
+        return UNKNOWN if self.hides(name) else number(value, digits)
+
+    @property
+    def last(self) -> int:
+        """The last update that may be seen."""
+        return min(self.lab.shown, self.lab.length) if self.hides("future") else self.lab.length
+
+    @property
+    def optimum(self) -> Optimum | None:
+        """The exact fit, if there is one and it may be seen."""
+        optimum = self.setup.problem.optimum
+        return optimum if optimum and optimum.exists and not self.hides("optimum") else None
+
+    @property
+    def moment(self) -> str:
+        if self.lab.manual:
+            return "Set by hand"
+        return f"After {counted(self.step.number, 'update')}"
+
+    def listed(self, values: list[float], digits: int | None = None) -> str:
+        """`w 0.44, b 0.12`."""
+        pairs = zip(self.names, values, strict=True)
+        return ", ".join(f"{name} {number(value, digits)}" for name, value in pairs)
+
+
+def role_of(parameter: str) -> str:
+    """Weights share one colour and biases another."""
+    return "b" if parameter[0] in "bc" else "w"
+
+
+def run_label(setup: Setup, among: tuple[Setup, ...] = ()) -> str:
+    """A run's rate, and whatever else tells it from the others."""
+    others = [other for other in among if other != setup]
+    words = [f"η {number(setup.rate)}"]
+    if setup.optimizer.memory_size:
+        words.append(setup.optimizer.describe())
+    if setup.batched:
+        words.append(f"batch {setup.batch}")
+    if any(other.scale != setup.scale for other in others):
+        words.append("scaled" if setup.scale else "unscaled")
+    if any(other.start != setup.start for other in others):
+        start = setup.start or ()
+        words.append(f"from ({', '.join(map(number, start[:3]))})" if start else "usual start")
+    if any(other.seed != setup.seed for other in others):
+        words.append(f"seed {setup.seed}")
+    if setup.freeze_bias:
+        words.append("b frozen")
+    return ", ".join(words)

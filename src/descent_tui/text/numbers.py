@@ -1,0 +1,71 @@
+"""The one number formatter: no thousands marks, nothing cut off, and never −0."""
+
+import math
+from collections.abc import Iterable
+from decimal import ROUND_FLOOR, Context
+
+_PLAIN_FROM, _PLAIN_BELOW = 1e-4, 1e9
+
+
+def number(value: float, digits: int | None = None) -> str:
+    """By default, four decimals or six digits, whichever says more; else so many digits."""
+    if not math.isfinite(value):
+        return "overflow"
+    size = abs(value)
+    if size == 0:
+        return "0"
+    if not _PLAIN_FROM <= size < max(_PLAIN_BELOW, 10 ** (digits or 0)):
+        return _scientific(value, digits or 5)
+    magnitude = math.floor(math.log10(size))
+    decimals = (
+        max(5 - magnitude, min(4, 9 - magnitude)) if digits is None else digits - 1 - magnitude
+    )
+    text = f"{value:.{max(decimals, 0)}f}"
+    return (text.rstrip("0").rstrip(".") if "." in text else text).replace("-", "−")
+
+
+def _scientific(value: float, digits: int) -> str:
+    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+    if "." in mantissa:
+        mantissa = mantissa.rstrip("0").rstrip(".")
+    return f"{mantissa.replace('-', '−')}e{int(exponent)}"
+
+
+def as_shown(value: float) -> float:
+    """The value that someone copies down from the screen."""
+    return float(number(value).replace("−", "-")) if math.isfinite(value) else value
+
+
+def operand(value: float) -> str:
+    """A number inside a sum or a product, where a negative one needs brackets."""
+    return f"({number(value)})" if value < 0 else number(value)
+
+
+def ceiling_rate(limit: float) -> str:
+    """A largest stable rate, rounded down so that typing it in works."""
+    digits = min(6, math.floor(math.log10(limit)) + 7) if limit >= 1e-3 else 3
+    return number(float(Context(digits, ROUND_FLOOR).create_decimal(repr(limit * (1 - 1e-12)))), 6)
+
+
+def column(values: Iterable[float], width: int) -> list[str]:
+    """Numbers with their decimal points in line, each at most `width` characters (9 or more)."""
+    values = list(values)
+    size = max((abs(value) for value in values if math.isfinite(value)), default=0.0)
+    whole_digits = len(f"{size:.0f}")
+    if whole_digits > width - 1 or 0 < size < 1e-3:
+        digits = max(2, min(5, width - 7))
+        return [_scientific(v, digits) if math.isfinite(v) and v else number(v) for v in values]
+    wanted = 4 if size >= 0.1 else 6
+    decimals = max(0, min(wanted, width - 2 - whole_digits))
+    texts = [f"{value:z.{decimals}f}" for value in values]
+    spare = min((len(text) - len(text.rstrip("0")) for text in texts), default=0)
+    cut = decimals + 1 if spare >= decimals > 0 else min(spare, decimals)
+    return [
+        text[: len(text) - cut].replace("-", "−") if math.isfinite(value) else number(value)
+        for value, text in zip(values, texts, strict=True)
+    ]
+
+
+def counted(count: int, noun: str) -> str:
+    """`1 update`, `2 updates`."""
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
