@@ -1,0 +1,104 @@
+"""A whole program for a setup. Run, it prints the trainer's numbers."""
+
+from descent_tui.core import Descent, Setup
+from descent_tui.errors import InputError
+from descent_tui.lab.state import Lab
+from descent_tui.programs import loop
+from descent_tui.programs.dialects import Dialect, NumPy, Python, Torch, indented
+from descent_tui.programs.literals import DataFile, data_lines
+from descent_tui.text.numbers import number
+from descent_tui.text.safe import quoted
+
+STYLES = ("python", "numpy", "torch", "starter")
+
+
+def program(lab: Lab, style: str, file: DataFile | None = None) -> str:
+    """The source, in ASCII. Data too large to write out is read from `file`, if that is known."""
+    setup, dialect = lab.setup, _dialect(lab.setup, style)
+    lab.compute()
+    train = _left_to_the_learner(dialect) if style == "starter" else dialect.train()
+    script = [
+        data_lines(setup.data, file, two_labels=setup.model.classifies),
+        dialect.prepare(),
+        [
+            f"{dialect.returned} = train({dialect.arguments}, "
+            f"rate={setup.rate!r}, steps={lab.planned})",
+            *dialect.final_loss(),
+        ],
+        _converted_back(dialect),
+        [
+            *([_expected(lab)] if style == "starter" else []),
+            *(f'print("{name} =", {dialect.printable(name)})' for name in loop.variables(setup)),
+            'print("loss =", float(loss))',
+        ],
+    ]
+    heading = f'"""The {setup.model.name} model, trained by {setup.optimizer.describe()}'
+    blocks = [
+        _spaced([[f'{heading}, in {dialect.title}."""'], dialect.imports()]),
+        *dialect.functions(),
+        "\n".join(["def train(xs, ys, rate, steps):", *indented(train)]),
+        _spaced(script),
+    ]
+    return "\n\n\n".join(blocks) + "\n"
+
+
+def _dialect(setup: Setup, style: str) -> Dialect:
+    if style not in STYLES:
+        raise InputError(f"{quoted(style)} is not a style. There are: {', '.join(STYLES)}.")
+    beyond = loop.beyond_plain_python(setup)
+    if style == "python" and beyond:
+        raise InputError(
+            f"Plain Python cannot say {beyond} briefly. The styles numpy and torch can: "
+            "--style numpy."
+        )
+    if style == "torch":
+        return Torch(setup)
+    return NumPy(setup) if style == "numpy" or beyond else Python(setup)
+
+
+def _spaced(groups: list[list[str]]) -> str:
+    return "\n\n".join("\n".join(lines) for lines in groups if lines)
+
+
+def _converted_back(dialect: Dialect) -> list[str]:
+    model = dialect.setup.model
+    if not dialect.setup.scale:
+        return []
+    bias, times = "b" if model.one_bowl else "c", "*" if dialect.single else "@"
+    lines = [
+        "# Back to the data's own units.",
+        "w = w / spread",
+        f"{bias} = {bias} - w {times} centre",
+    ]
+    if model.scales_targets:
+        lines += ["v = v * y_spread", "b = b * y_spread + y_centre", "loss = loss * y_spread**2"]
+    return lines
+
+
+def _left_to_the_learner(dialect: Dialect) -> list[str]:
+    setup = dialect.setup
+    rows = "each x in the next batch" if setup.batched else "each x in xs"
+    checkable = (
+        isinstance(dialect, Python)
+        and setup.model.straight
+        and isinstance(setup.optimizer, Descent)
+        and not setup.freeze_bias
+        and not any(setup.start or ())
+    )
+    advice = "Then: descent-tui check THIS_FILE.py" if checkable else "Then run this file."
+    return [
+        f'"""Replace `pass` with one update. {advice}"""',
+        *dialect.start(),
+        "for step in range(steps):",
+        f"    # 1. Predict, for {rows}.",
+        "    # 2. Measure each error: the prediction minus its y.",
+        "    # 3. Work out each derivative of the loss, all from the same old values.",
+        f"    # 4. Update {', '.join(loop.learned(setup))} by {setup.optimizer.describe()}.",
+        "    pass",
+        f"return {dialect.returned}",
+    ]
+
+
+def _expected(lab: Lab) -> str:
+    loss = number(lab.trainer.at(lab.planned).loss).replace("−", "-")
+    return f"# Once train is right, the loss comes to {loss}."
