@@ -1,8 +1,8 @@
 """The rows of the table proper, from its first to its last, with all else accounted for."""
 
 import re
+from collections import deque
 from collections.abc import Iterator, Sequence
-from operator import itemgetter
 
 from descent_tui import limits
 from descent_tui.datafiles.cells import is_number, is_word
@@ -13,10 +13,12 @@ from descent_tui.datafiles.splitting import QuoteError
 from descent_tui.errors import InputError
 
 # How a blank line, a comment or a ruled line can start.
-_ODD_START = re.compile(r"\n(?:[\n#%/=_+:|`\u2500-\u257f]|--)")
+_ODD_START = re.compile(r"\n(?![0-9])[^\S\n]*+(?:[\n#%/=_+:|`\u2500-\u257f]|--)")
 _TOTAL = r"(?:(?:grand |sub-?)?totals?|sum|summe|gesamt|totale)"
-_SUMMARY = re.compile(rf"(?:{_TOTAL}|average|avg|mean|median|min|max|count)[:.]?|total .*", re.I)
-_TOTAL_LINE = re.compile(rf"\n *{_TOTAL}:? *(?=\n)", re.I)
+_SUMMARY = re.compile(rf"(?:{_TOTAL}|average|avg|mean|median)[:.]?", re.I)
+# These are also the names of people and films.
+_PERHAPS_SUMMARY = re.compile(rf"{_SUMMARY.pattern}|(?:min|max|count)[:.]?|total .*", re.I)
+_TOTAL_LINE = re.compile(rf"\n *{_TOTAL}\b", re.I)
 _LONGEST_FOOT = 200
 
 
@@ -32,6 +34,7 @@ class Body:
     def __init__(self, layout: Layout, origin: Origin) -> None:
         self.layout, self.origin = layout, origin
         self._header = "".join(layout.header.row).strip() if layout.header else None
+        self._first_name = f"\n{layout.header.row[0] if layout.header else ''}\n"
         self._comments: list[int] = []
         self._repeats: list[int] = []
         self._short: list[int] = []
@@ -42,7 +45,7 @@ class Body:
     def __iter__(self) -> Iterator[Batch]:
         count = 0
         for batch in self._without_foot():
-            count += len(batch.rows)
+            count += len(batch.lines)
             if count > limits.ROWS:
                 raise too_many_rows(self.origin)
             yield self._squared(batch)
@@ -64,50 +67,53 @@ class Body:
         return [remark.format(listed(lines)) for remark, lines in remarks if lines]
 
     def _without_foot(self) -> Iterator[Batch]:
-        """Rows are held back until it is known that they are not the last."""
-        held = Batch([], [], 0)
+        """Batches are held back until it is known that their rows are not among the last."""
+        held: deque[Batch] = deque()
+        count = 0
         for batch in map(self._tidied, self.layout.source.batches()):
-            if len(batch.rows) < _LONGEST_FOOT and len(held.rows) < 2 * _LONGEST_FOOT:
-                held = Batch([*held.lines, *batch.lines], held.rows + batch.rows, batch.done)
-                yield Batch([], [], batch.done)
-            elif len(batch.rows) < _LONGEST_FOOT:
-                cut = -_LONGEST_FOOT
-                yield Batch(held.lines[:cut], held.rows[:cut], batch.done)
-                lines, rows = [*held.lines[cut:], *batch.lines], held.rows[cut:] + batch.rows
-                held = Batch(lines, rows, batch.done)
+            if batch.lines:
+                held.append(batch)
+                count += len(batch.lines)
             else:
-                yield held
-                held = batch
-        end = len(held.rows)
-        while end and self._is_foot(held.lines[end - 1], held.rows[end - 1]):
-            end -= 1
-        yield Batch(held.lines[:end], held.rows[:end], 1)
+                yield batch  # Only for its progress.
+            while held and count - len(held[0].lines) >= _LONGEST_FOOT:
+                count -= len(held[0].lines)
+                yield held.popleft()
+        lines = [line for batch in held for line in batch.lines]
+        rows = [row for batch in held for row in batch.rows]
+        while rows:
+            if self._is_summary(rows[-1], rows[-2:][0]):
+                self._summaries.append(lines.pop())
+            elif not self.layout.shape.is_data(rows[-1]):
+                self._below.append(lines.pop())
+            else:
+                break
+            rows.pop()
+        yield Batch(lines, rows, 1)
 
-    def _is_foot(self, line: int, row: Row) -> bool:
+    def _is_summary(self, row: Row, before: Row) -> bool:
         label = filled(row)[0]
-        if _SUMMARY.fullmatch(label) and not self._is_category(label):
-            self._summaries.append(line)
-        elif not self.layout.shape.is_data(row):
-            self._below.append(line)
-        else:
+        if not _PERHAPS_SUMMARY.fullmatch(label):
             return False
-        return True
-
-    def _is_category(self, label: str) -> bool:
-        """Whether other rows carry this label too, as `average` does among ratings."""
-        return sum(filled(row)[0] == label for _, row in self.layout.data) > 1
+        if label in filled(self.layout.shape.numeric_cells(row)):
+            return True
+        if sum(filled(other)[0] == label for _, other in self.layout.data) > 1:
+            return False  # A category, as "average" is among ratings.
+        in_a_block = _PERHAPS_SUMMARY.fullmatch(filled(before)[0]) or (
+            self._summaries and label.lower() != "max"
+        )
+        return bool(in_a_block or _SUMMARY.fullmatch(label))
 
     def _tidied(self, batch: Batch) -> Batch:
         """Without what precedes the table, blank rows, comments and repeats of the names."""
         start = self.layout.data[0].number
-        texts = list(map(str.strip, map("".join, batch.rows)))
-        joined = "\n".join(["", *texts, ""])
-        if joined.count("\n") > len(texts) + 1:
+        if not isinstance(batch.lines, range):
             self._check_quotes(batch)
-        if batch.lines[0] >= start and self._header not in texts and not _ODD_START.search(joined):
+        if batch.lines[0] >= start and self._is_plain(batch):
             return batch
         lines, rows = [], []
-        for line, row, text in zip(batch.lines, batch.rows, texts, strict=True):
+        for line, row in zip(batch.lines, batch.rows, strict=True):
+            text = "".join(row).strip()
             if line < start or not text:
                 continue
             if text == self._header and any(map(is_word, self.layout.shape.numeric_cells(row))):
@@ -119,11 +125,16 @@ class Body:
                 self._comments.append(line)
         return Batch(lines, rows, batch.done)
 
+    def _is_plain(self, batch: Batch) -> bool:
+        """A quick look at the first cells clears most batches whole."""
+        if 0 in batch.widths():
+            return False
+        firsts = "\n".join(["", *batch.column(0), ""])
+        return not _ODD_START.search(firsts) and self._first_name not in firsts
+
     def _check_quotes(self, batch: Batch) -> None:
         """A cell may hold line breaks, but not rows that a stray quote mark has swallowed."""
         shape, separator = self.layout.shape, self.layout.source.separator
-        if not separator:
-            return
         for line, row in zip(batch.lines, batch.rows, strict=True):
             for cell in (cell for cell in row if "\n" in cell):
                 for inner in (text.split(separator) for text in cell.split("\n")):
@@ -131,19 +142,19 @@ class Body:
                         raise QuoteError(self.origin, line)
 
     def _squared(self, batch: Batch) -> Batch:
-        width, rows = self.layout.width, batch.rows
-        if set(map(len, rows)) - {width}:
-            pairs = zip(batch.lines, rows, strict=True)
+        width = self.layout.width
+        if batch.widths() - {width}:
+            pairs = zip(batch.lines, batch.rows, strict=True)
             rows = [row if len(row) == width else self._fitted(line, row) for line, row in pairs]
+            batch = batch._replace(rows=rows)
         if 0 not in self.layout.shape.numeric:
-            self._find_totals(batch.lines, rows)
-        return batch._replace(rows=rows)
+            self._find_totals(batch.lines, batch.column(0))
+        return batch
 
-    def _find_totals(self, lines: Sequence[int], rows: list[Row]) -> None:
-        labels = list(map(itemgetter(0), rows))
-        if _TOTAL_LINE.search("\n".join(["", *labels, ""])):
+    def _find_totals(self, lines: Sequence[int], labels: list[str]) -> None:
+        if _TOTAL_LINE.search("\n".join(["", *labels])):
             pairs = zip(lines, labels, strict=True)
-            self._totals_kept += [line for line, text in pairs if _TOTAL_LINE.match(f"\n{text}\n")]
+            self._totals_kept += [line for line, text in pairs if _TOTAL_LINE.match(f"\n{text}")]
 
     def _fitted(self, line: int, row: Row) -> Row:
         shape, width = self.layout.shape, self.layout.width

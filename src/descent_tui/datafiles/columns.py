@@ -130,7 +130,7 @@ def complete(
 
 
 def _too_few(columns: Sequence[Column], source: str) -> InputError:
-    numeric = [column for column in columns if column.is_numeric]
+    where = " and ".join(f"column {column}" for column in columns if column.is_numeric)
     reasons = [
         f" Column {column} holds text, such as "
         f"{quoted(next(value for value in column.values if not is_number(value)))}."
@@ -140,6 +140,6 @@ def _too_few(columns: Sequence[Column], source: str) -> InputError:
         if not column.is_numeric
     ]
     return InputError(
-        f"{source} needs a column of numbers for x and another for y, and has numbers in "
-        f"{listed(numeric) or 'none'}{' only' * bool(numeric)}.{''.join(reasons[:3])}"
+        f"{source} needs a column of numbers for x and another for y, but has numbers in "
+        f"{where + ' only' if where else 'none'}.{''.join(reasons[:3])}"
     )

@@ -14,13 +14,18 @@ from descent_tui.errors import InputError
 from descent_tui.text.safe import printable, quoted
 
 _YES = re.compile(
-    r"y|yes|t|true|pass(ed)?|pos(itive)?|success|w[io]n|on|high|good|present|spam|survived|alive"
+    r"\+|y|yes|t|true|pass(ed)?|pos(itive)?|success|w[io]n|on|high|good|present|spam|survived|alive"
     r"|(admit|accep)ted|approved|ja|oui|s[ií]m?|wahr|vrai"
 )
 _NO = re.compile(
-    r"n|no|f|false|fail(ed|ure)?|neg(ative)?|los[est]|off|low|bad|absent|rejected|denied"
+    r"-|none|n|no|f|false|fail(ed|ure)?|neg(ative)?|los[est]|off|low|bad|absent|rejected|denied"
     r"|nein|falsch|faux|(not|non|no)\b.*"
 )
+
+
+def key_of(cell: str) -> str:
+    """The same for every spelling of a label: `Yes` and `yes`, or `1` and `1.0`."""
+    return re.sub(r"(?<=[0-9])[.,]0{1,2}$", "", folded(shown(cell)))
 
 
 class LabelReader:
@@ -35,10 +40,11 @@ class LabelReader:
         """Check a batch, and return the positions of its missing values."""
         code_of = {}
         for cell in dict.fromkeys(cells):
-            if is_missing(cell):
+            # "none" and "-" are labels here, as in none and some, or + and -.
+            if is_missing(cell) and key_of(cell) not in ("none", "-"):
                 code_of[cell] = -1
                 continue
-            key, label = folded(cell), shown(cell)
+            key, label = key_of(cell), shown(cell)
             if key not in self._spellings and len(self._spellings) == 2:
                 labels = [*self._spellings.values(), label]
                 raise third_label(self.origin, lines[cells.index(cell)], self.column, labels)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
-from statistics import median_low
 from typing import NamedTuple
 
 from descent_tui import limits
@@ -16,7 +15,7 @@ from descent_tui.errors import InputError
 
 # The first look is short, for speed. The second gets past a long preface.
 _LOOKS = (120, 5000)
-_BATCHES_LOOKED_AT = 12
+_CELLS_LOOKED_AT = 60_000
 _ENOUGH_ROWS = 40
 
 
@@ -109,30 +108,41 @@ def _aligned(layout: Layout, text: str, origin: Origin, look: int) -> Iterator[L
     ragged = any(len(row) != layout.shape.width for _, row in rows)
     if not layout.shape.spaced or not (ragged or (layout.above and not layout.header)):
         return
-    chunks = (lines for lines, _ in splitting.chunks(text, origin))
+    chunks = (chunk.split("\n")[:-1] for chunk, _ in splitting.chunks(text, origin))
     lines = ["", *islice(chain.from_iterable(chunks), layout.data[-1].number)]
     data = [lines[number] for number, row in rows if layout.shape.is_data(row)]
     header = layout.header.number if layout.header else max(layout.above, default=0)
+    if not any("  " in line or "\t" in line for line in data):
+        return
     split = splitting.at_positions(lines[header], data)
-    if found := _layout(splitting.Spaced(text, origin, split), look):
+    found = _layout(splitting.Spaced(text, origin, split), look)
+    # A new column with no name is more likely the end of "1 000" or "6 million".
+    if found and (found.width <= layout.width or (found.names and all(found.names[1:]))):
         yield found
 
 
+def _first_lines(source: Source) -> Iterator[Line]:
+    """The lines that hold anything, for as long as looking at them stays quick."""
+    cells = 0
+    for batch in source.batches():
+        for number, row in zip(batch.lines, batch.rows, strict=True):
+            if not is_blank(row):
+                yield Line(number, row)
+                cells += len(filled(row))
+            cells += 1
+            if cells > _CELLS_LOOKED_AT:
+                return
+
+
 def _layout(source: Source, look: int) -> Layout | None:
-    batches = source.batches()
-    every = (
-        Line(number, row)
-        for batch in islice(batches, _BATCHES_LOOKED_AT)
-        for number, row in zip(batch.lines, batch.rows, strict=True)
-        if not is_blank(row)
-    )
-    lines = list(islice(every, look))
+    lines = list(islice(_first_lines(source), look))
     plain = [line for line in lines if not is_comment(line.row)]
     shape = Shape.of([row for _, row in plain], source.separator == " ")
     if not shape:
         return None
     counts = {number: shape.numbers_in(row) for number, row in plain if len(row) == shape.width}
-    usual = median_low(count for count in counts.values() if count)
+    ranked = sorted(filter(None, counts.values()))
+    usual = ranked[len(ranked) // 2]
     anchor = next(at for at, line in enumerate(lines) if counts.get(line.number, 0) >= usual)
     first, header = _top(lines, anchor, shape, source.separator)
     data = [line for line in lines[first:] if not is_comment(line.row)]
@@ -160,12 +170,12 @@ def _top(lines: list[Line], anchor: int, shape: Shape, separator: str) -> tuple[
             upper = None
         if is_comment(row):
             if at == first - 1 and shape.is_names(names) and len(names) == shape.width:
-                commented = None if ":" in "".join(names) else Line(number, names)
-        elif shape.is_names(names) and (at < anchor or not upper):
+                commented = None if ": " in f"{names[0]} " else Line(number, names)
+        elif shape.is_names(names) and not (upper and _is_slip(row, upper.row, shape)):
             if upper and (is_units(row) or len(filled(upper.row)) > len(filled(row))):
                 return at + 1, upper
             return at + 1, Line(number, names)
-        elif shape.is_numbers_as_names(row) and not (upper and upper.number == number - 1):
+        elif shape.is_numbers_as_names(row) and not (upper and _is_slip(row, upper.row, shape)):
             return at + 1, lines[at]
         elif upper and at < anchor and is_units(row):
             return at + 1, upper
@@ -176,6 +186,11 @@ def _top(lines: list[Line], anchor: int, shape: Shape, separator: str) -> tuple[
         else:
             past_title = True
     return first, commented
+
+
+def _is_slip(row: Row, upper: Row, shape: Shape) -> bool:
+    """Under a full row of names, a row with a number is data, whatever else it holds."""
+    return shape.numbers_in(row) > 0 and len(filled(upper)) >= len(filled(row))
 
 
 def _is_title(lines: list[Line], at: int, shape: Shape) -> bool:
@@ -193,7 +208,7 @@ def _as_names(row: Row, shape: Shape, data: Sequence[Line], separator: str) -> R
     if shape.spaced and len(row) == shape.width + 1 and (is_comment(row) or first.endswith(":")):
         return row[1:]
     if is_comment(row) and first != "#" and not first.startswith("# of "):
-        row = [first.lstrip("#%/ "), *row[1:]]
+        row = [first.lstrip("#/ "), *row[1:]]
     if len(row) == shape.width - 1 > 1 and separator != "," and not any(map(is_number, row)):
         # R and pandas put no name over the names or numbers of the rows.
         labels = [line.row[0].strip() for line in data[:3]]

@@ -146,8 +146,8 @@ class NumberReader:
 
     def _not_a_number(self, line: int, cell: str, cause: str = "is not a number") -> InputError:
         way_out = (
-            f"Correct it, empty the cell to skip the row, or delete the {self.origin.unit} if it "
-            "is not part of the table."
+            "Correct it, or empty the cell to skip the row. If it belongs to a note or a second "
+            "table, move that out."
             if self.column.is_numeric
             else "Choose a column of numbers with --x and --y, or leave only numbers in this one."
         )

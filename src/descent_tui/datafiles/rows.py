@@ -1,7 +1,9 @@
 """Rows of text cells, whatever they came from, and how a message points at them."""
 
+import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import NamedTuple, Protocol
 
 from descent_tui.errors import InputError
@@ -14,12 +16,32 @@ Row = list[str]
 _RUNS_LISTED = 8
 
 
+@dataclass(frozen=True)
+class Grid:
+    """Rows of one length in a flat list, a spare cell after each: a column is just a slice."""
+
+    cells: list[str]
+    width: int
+
+    def __iter__(self) -> Iterator[Row]:
+        starts = range(0, len(self.cells), self.width + 1)
+        return (self.cells[start : start + self.width] for start in starts)
+
+
 class Batch(NamedTuple):
     """A few milliseconds' worth of rows, with the line on which each starts."""
 
     lines: Sequence[int]
-    rows: list[Row]
+    rows: list[Row] | Grid
     done: float
+
+    def column(self, at: int) -> list[str]:
+        if isinstance(self.rows, Grid):
+            return self.rows.cells[at :: self.rows.width + 1]
+        return list(map(itemgetter(at), self.rows))
+
+    def widths(self) -> set[int]:
+        return {self.rows.width} if isinstance(self.rows, Grid) else set(map(len, self.rows))
 
 
 class Source(Protocol):
@@ -71,5 +93,8 @@ def part(progress: Progress | None, start: float, end: float) -> Progress:
     def report(done: float) -> None:
         if progress:
             progress(start + (end - start) * done)
+            # Let the screen's thread run. NumPy frees the interpreter lock too briefly for
+            # another thread to take it, yet often enough that none is ever handed it.
+            time.sleep(0)
 
     return report

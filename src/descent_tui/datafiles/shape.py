@@ -14,9 +14,7 @@ _RULE = re.compile(
     r"[-=_+:|\s\u2500-\u257f]*([=_\u2500-\u257f]|---)[-=_+:|\s\u2500-\u257f]*|```\w*"
 )
 _COMMENT = re.compile(r"(#+|%+|//)(\s|$)")
-_REMARK = re.compile(
-    r"(sources?|notes?)\b.*:|[*†©]+\s*[^\W\d]|\S+:\s+\S|(\S*[^\W\d]\S*\s+){2}", re.I
-)
+_FOOTNOTE = re.compile(r"(sources?|notes?)\b.*:|[*†©]+\s*[^\W\d]|[^\W\d]+:\s+[^\W\d]", re.I)
 _YEAR = re.compile(r"(1[89]|20)[0-9]{2}")
 _UNIT = re.compile(
     r"[(\[].*[)\]]|[-%$€£°].{0,2}|\S{1,4}/\S{1,4}|[kcmµn]?[mgsl][23²³]?|[km]?(v|a|w|wh|j|n|pa|hz)"
@@ -37,12 +35,7 @@ def reach(row: Row) -> int:
 
 def is_blank(row: Row) -> bool:
     """Empty, or only a ruled line or a code fence."""
-    cells = filled(row)
-    return not cells or (_RULE.fullmatch(cells[0][:80]) is not None and _is_rule(cells))
-
-
-def _is_rule(cells: list[str]) -> bool:
-    return all(_RULE.fullmatch(cell[:80]) for cell in cells)
+    return all(_RULE.fullmatch(cell[:80]) for cell in filled(row))
 
 
 def is_comment(row: Row) -> bool:
@@ -123,15 +116,15 @@ class Shape:
             return False
         if self.spaced and len(row) != self.width:
             return 2 * sum(map(is_word, cells)) <= len(cells) and not cells[0].endswith(":")
-        where_numbers_go = filled(self.numeric_cells(row))
-        is_sentence = is_word(cells[0]) and _REMARK.match(cells[0][:200]) is not None
-        if is_sentence and (row[0].strip() == cells[0]) and 0 in self.numeric:
+        if 0 in self.numeric and _FOOTNOTE.match(cells[0][:200]):
             return self.numbers_in(row) > 1
+        where_numbers_go = filled(self.numeric_cells(row))
         if not all(map(is_word, where_numbers_go)):
             return True
         if len(row) < self.width:
             return not any(map(is_word, cells))
-        # A named sample with no measurements.
+        # A named sample with no measurements, unless the name is a sentence.
+        is_sentence = len(cells[0].split()) > 2 or _FOOTNOTE.match(cells[0][:200])
         return not where_numbers_go and not is_sentence
 
 

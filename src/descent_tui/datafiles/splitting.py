@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import accumulate, chain, islice, pairwise
 
 from descent_tui import limits
-from descent_tui.datafiles.rows import Batch, Origin, Row
+from descent_tui.datafiles.rows import Batch, Grid, Origin, Row
 from descent_tui.errors import InputError
 
 _CHUNK = 32_000
@@ -19,23 +19,25 @@ _TOKEN = re.compile(r'"([^"]*)"(?!\S)|((?:\S|(?<=[0-9])[\u00a0\u202f](?=[0-9]{3}
 _WIDE_GAP = re.compile(r"\s{2,}|\t")
 
 
-def chunks(text: str, origin: Origin) -> Iterator[tuple[list[str], float]]:
-    """Whole lines, a few thousand at a time, with the fraction of the text that is done."""
+def chunks(text: str, origin: Origin) -> Iterator[tuple[str, float]]:
+    """Whole lines, a few thousand at a time and each ending in \\n, with the fraction done."""
     start = count = 0
     while start < len(text):
         found = _LINE_END.search(text, start + _CHUNK, start + _LONGEST_LINE)
         end = found.end() if found else start + _LONGEST_LINE
         # Files joined end to end keep their byte-order marks, and DOS ends a file with ^Z.
         chunk = text[start:end].replace("\ufeff", "").rstrip("\x1a")
-        lines = io.StringIO(chunk, newline=None).readlines()
-        count += len(lines)
+        if "\r" in chunk:
+            chunk = chunk.replace("\r\n", "\n").replace("\r", "\n")
+        chunk = chunk.removesuffix("\n") + "\n"
+        count += chunk.count("\n")
         if not found and end < len(text):
             raise origin.error(
                 count,
                 f"this line is too long for a row; the limit is {limits.COLUMNS} columns and "
                 f"about {_LONGEST_LINE:,} characters. Put each sample on a line of its own.",
             )
-        yield lines, min(1, end / len(text))
+        yield chunk, min(1, end / len(text))
         start = end
 
 
@@ -58,11 +60,28 @@ class Separated:
     separator: str
 
     def batches(self) -> Iterator[Batch]:
+        return self._quoted() if '"' in self.text else self._unquoted()
+
+    def _unquoted(self) -> Iterator[Batch]:
+        """With no quotes to mind, a whole chunk is split in one call."""
+        mark, first = self.separator, 1
+        for chunk, done in chunks(self.text, self.origin):
+            count, width = chunk.count("\n"), chunk.count(mark, 0, chunk.index("\n")) + 1
+            cells = chunk.replace("\n", f"{mark}\n{mark}").split(mark)
+            cells.pop()
+            rows: Grid | list[Row] = Grid(cells, width)
+            if cells[width :: width + 1] != ["\n"] * count:
+                rows = [line.split(mark) for line in chunk.split("\n")[:-1]]
+            yield Batch(range(first, first + count), rows, done)
+            first += count
+
+    def _quoted(self) -> Iterator[Batch]:
         fed, done = 0, 0.0
 
         def feed() -> Iterator[list[str]]:
             nonlocal fed, done
-            for lines, fraction in chunks(self.text, self.origin):
+            for chunk, fraction in chunks(self.text, self.origin):
+                lines = io.StringIO(chunk).readlines()
                 fed, done = fed + len(lines), fraction
                 yield lines
 
@@ -99,7 +118,8 @@ class Spaced:
 
     def batches(self) -> Iterator[Batch]:
         first = 1
-        for lines, done in chunks(self.text, self.origin):
+        for chunk, done in chunks(self.text, self.origin):
+            lines = chunk.split("\n")[:-1]
             yield Batch(range(first, first + len(lines)), list(map(self.split, lines)), done)
             first += len(lines)
 
@@ -111,7 +131,8 @@ def at_any_gap(line: str) -> Row:
 
 
 def at_wide_gaps(line: str) -> Row:
-    return _WIDE_GAP.split(line.strip())
+    cells = _WIDE_GAP.split(line.strip())
+    return cells if len(cells) > 1 else at_any_gap(line)
 
 
 def at_positions(header: str, lines: Sequence[str]) -> Callable[[str], Row]:

@@ -1,9 +1,7 @@
 """A table that has been found, and the data set that its chosen columns make."""
 
-from array import array
 from collections.abc import Iterator, Sequence
 from itertools import chain, filterfalse, islice
-from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +13,7 @@ from descent_tui.datafiles.cells import Decimal, is_missing, numeral, shown
 from descent_tui.datafiles.columns import Column, ColumnsNeeded
 from descent_tui.datafiles.layout import Layout, check, no_table
 from descent_tui.datafiles.number_reader import NumberReader
-from descent_tui.datafiles.rows import Origin, Progress, Row, counted, part
+from descent_tui.datafiles.rows import Batch, Origin, Progress, counted, part
 from descent_tui.errors import InputError
 from descent_tui.text.safe import printable
 
@@ -43,14 +41,16 @@ class Table:
         used = [at for at in range(layout.width) if names[at] or values[at]]
         if not any(values):
             raise no_table(origin)
-        self._span = slice(used[0], used[-1] + 1)
+        # A sheet's margin and a Markdown table's edge are not columns to the person counting.
+        first = used[0] if layout.source.separator in ("", "|") else 0
+        self._span = slice(first, used[-1] + 1)
         self.columns = tuple(
-            columns.column_of(names[at], at - used[0] + 1, values[at])
-            for at in range(used[0], used[-1] + 1)
+            columns.column_of(names[at], at - first + 1, values[at])
+            for at in range(first, used[-1] + 1)
         )
         self._proven = {
             form.proves
-            for at, column in enumerate(self.columns, used[0])
+            for at, column in enumerate(self.columns, first)
             for form in map(numeral, values[at])
             if column.is_numeric and form and form.proves
         }
@@ -122,22 +122,22 @@ class Table:
     def _body(self) -> Body:
         return Body(self._layout, self._origin)
 
-    def _cells(self, column: Column, rows: list[Row]) -> list[str]:
-        return list(map(itemgetter(self._span.start + column.number - 1), rows))
+    def _cells(self, column: Column, batch: Batch) -> list[str]:
+        return batch.column(self._span.start + column.number - 1)
 
     def _first_values(self, progress: Progress) -> list[list[str]]:
         """Some values of each column, reading on for as long as a named one has none."""
         layout = self._layout
         values: list[list[str]] = [[] for _ in range(layout.width)]
-        awaited = [at for at, name in enumerate(layout.names) if name] or layout.shape.numeric
+        awaited = [at for at, name in enumerate(layout.names) if name] or range(layout.width)
         seen = 0
         for batch in self._body():
             progress(batch.done)
             for at, found in enumerate(values):
                 if len(found) < _VALUES_KEPT and (seen < _VALUES_KEPT or not found):
-                    cells = filterfalse(is_missing, filter(None, map(itemgetter(at), batch.rows)))
+                    cells = filterfalse(is_missing, filter(None, batch.column(at)))
                     found += islice(cells, _VALUES_KEPT - len(found))
-            seen += len(batch.rows)
+            seen += len(batch.lines)
             if seen >= _VALUES_KEPT and all(values[at] for at in awaited):
                 break
         return values
@@ -170,13 +170,13 @@ class Table:
 
     def _with_two_labels(self, among: Sequence[Column], tick: Progress) -> Iterator[Column]:
         for column in among:
-            met = set(map(columns.folded, column.values))
+            met = set(map(labels.key_of, column.values))
             if len(met) == 1:
                 # The rows may be sorted by label, so that the first ones all have the same.
                 for batch in self._body():
                     tick(0)
-                    cells = filterfalse(is_missing, set(self._cells(column, batch.rows)))
-                    met.update(columns.folded(shown(cell)) for cell in cells)
+                    cells = filterfalse(is_missing, set(self._cells(column, batch)))
+                    met.update(map(labels.key_of, cells))
                     if len(met) > 1:
                         break
             if len(met) == 2:
@@ -186,16 +186,15 @@ class Table:
         self, body: Body, readers: Sequence[_Reader], progress: Progress
     ) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
         """Give each reader its cells. Returns each row's line, and whether it is complete."""
-        lines = array("q")
-        gaps = []
+        lines, gaps = [], []
         for batch in body:
             progress(batch.done)
-            if batch.rows:
-                complete = np.ones(len(batch.rows), bool)
+            if batch.lines:
+                complete = np.ones(len(batch.lines), bool)
                 for reader in readers:
-                    complete[reader.add(batch.lines, self._cells(reader.column, batch.rows))] = 0
+                    complete[reader.add(batch.lines, self._cells(reader.column, batch))] = 0
                 gaps.append(complete)
-                lines.extend(batch.lines)
+                lines.append(_as_array(batch.lines))
         kept = np.concatenate(gaps)
         if not kept.any():
             names = " or ".join(dict.fromkeys(str(reader.column) for reader in readers))
@@ -203,12 +202,16 @@ class Table:
                 f"{self._origin.name} has no usable rows: each one lacks a value in column "
                 f"{names}. Fill them in, or choose other columns with --x and --y."
             )
-        return np.asarray(lines), kept
+        return np.concatenate(lines), kept
 
     def _sheet_note(self) -> list[str]:
         if len(self.sheets) < 2:
             return []
         return [f'Read sheet "{self.sheet}", one of {len(self.sheets)}; --sheet chooses another.']
+
+
+def _as_array(lines: Sequence[int]) -> NDArray[np.int64]:
+    return np.arange(lines.start, lines.stop) if isinstance(lines, range) else np.array(lines)
 
 
 def _converted(

@@ -13,17 +13,23 @@ from functools import lru_cache
 from xml.parsers import expat
 
 from descent_tui import limits
-from descent_tui.datafiles.rows import Progress
+from descent_tui.datafiles.body import too_many_rows
+from descent_tui.datafiles.rows import Origin, Progress
 from descent_tui.errors import InputError
 
 CELL_BYTES = 20
 """What each cell counts for: a little less than the shortest takes in an .xlsx file."""
 
 _BLOCK = 1 << 17
+_ODS_CONTENT = {"office:value-type", "office:value", "office:string-value", "table:formula"}
 _REFERENCE = re.compile(r"([A-Za-z]+)([0-9]+)")
 
 
 class _TooLarge(Exception):
+    pass
+
+
+class _TooManyRows(Exception):
     pass
 
 
@@ -38,6 +44,8 @@ def check_unpacked_size(raw: bytes, name: str, progress: Progress) -> None:
     try:
         for done in _measure(raw, name):
             progress(done)
+    except _TooManyRows:
+        raise too_many_rows(Origin(name)) from None
     except _TooLarge:
         raise InputError(
             f"{name} unpacks to more than the limit of {limits.FILE_BYTES // 10**6} MB, counting "
@@ -49,19 +57,14 @@ def check_unpacked_size(raw: bytes, name: str, progress: Progress) -> None:
 def _measure(raw: bytes, name: str) -> Iterator[float]:
     try:
         with zipfile.ZipFile(io.BytesIO(raw)) as archive:
-            members = archive.infolist()
-            total = sum(member.file_size for member in members)
+            total = sum(member.file_size for member in archive.infolist())
             if total > limits.FILE_BYTES:
                 raise _TooLarge
-            paths = {member.filename.lower() for member in members}
-            if not paths & {"xl/workbook.xml", "content.xml"}:
-                raise zipfile.BadZipFile
-            meter = _XlsxMeter() if "xl/workbook.xml" in paths else _OdsMeter()
+            meter, members = _parts(archive)
             done = 0
-            # Shared strings come first, since the sheets refer to them.
-            for member in sorted(members, key=lambda m: "sharedstrings" not in m.filename.lower()):
-                if not member.filename.lower().endswith(".xml"):
-                    continue
+            for member in members:
+                if _has_too_many_rows(archive, member):
+                    raise _TooManyRows
                 parser = expat.ParserCreate()
                 parser.buffer_text = True
                 parser.StartElementHandler = meter.start
@@ -71,6 +74,7 @@ def _measure(raw: bytes, name: str) -> Iterator[float]:
                         parser.Parse(block)
                         done += len(block)
                         yield done / total
+                parser.Parse(b"", True)
     except (
         zipfile.BadZipFile,
         zlib.error,
@@ -82,6 +86,23 @@ def _measure(raw: bytes, name: str) -> Iterator[float]:
         ValueError,
     ):
         raise damaged(name) from None
+
+
+def _parts(archive: zipfile.ZipFile) -> tuple["_XlsxMeter | _OdsMeter", list[zipfile.ZipInfo]]:
+    """The parts that hold cells, with the shared text first since the sheets refer to it."""
+    parts = {member.filename.lower(): member for member in archive.infolist()}
+    if "xl/workbook.xml" not in parts:
+        return _OdsMeter(), [parts["content.xml"]]
+    paths = [path for kind in ("sharedstrings", "sheet") for path in parts if kind in path]
+    return _XlsxMeter(), [parts[path] for path in paths if path.endswith(".xml")]
+
+
+def _has_too_many_rows(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bool:
+    """A count that takes a moment, where parsing a million rows takes seconds."""
+    if member.file_size < limits.ROWS * CELL_BYTES:
+        return False
+    with archive.open(member) as stream:
+        return stream.read(member.file_size).count(b"</v></c></row>") > limits.ROWS + 1
 
 
 class _Meter:
@@ -150,8 +171,9 @@ class _OdsMeter(_Meter):
         if tag in ("table:table-cell", "table:covered-table-cell"):
             columns = _count(attributes, "table:number-columns-repeated")
             self.column += columns
-            self.copies = columns * self.row_copies
-            if attributes.keys() & {"office:value-type", "office:value", "table:formula"}:
+            self.copies = 1
+            if attributes.keys() & _ODS_CONTENT:
+                self.copies = columns * self.row_copies
                 self.fill()
                 self.text(attributes.get("office:string-value", ""))
                 self.text(attributes.get("table:formula", ""))
@@ -162,8 +184,6 @@ class _OdsMeter(_Meter):
             self.new_sheet()
         elif tag == "text:s":
             self.add_letters(self.copies * _count(attributes, "text:c"))
-        elif not tag.startswith("text:"):
-            self.copies = self.copies if tag.startswith(("office:annotation", "dc:")) else 1
 
     def text(self, text: str) -> None:
         if text.strip():

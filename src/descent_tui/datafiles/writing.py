@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import TextIO
 
 from descent_tui.datafiles.cells import is_word
-from descent_tui.text.safe import csv_text
+from descent_tui.text.safe import csv_text, printable
 
 
 def write_csv(
@@ -29,12 +29,17 @@ def _cell(value: str | float | int | None) -> str:
 
 
 def _guarded(name: str) -> str:
-    """A name such as `2015`, `NA` or `# rooms` is marked as text, or it would not read as one."""
-    text = csv_text(name)
-    passes = is_word(text) and any(map(str.isalpha, text)) and text.lstrip()[0] not in "#%/`"
-    return text if passes or not text or text.startswith("'") else f"'{text}"
+    name = printable(name)
+    return f"'{name}" if _needs_guard(name) else name
 
 
 def unguarded(name: str) -> str:
     """A column's name without the mark that `write_csv` put before it."""
-    return name[1:] if name.startswith("'") and _guarded(name[1:]) == name else name
+    return name[1:] if name.startswith("'") and _needs_guard(name[1:]) else name
+
+
+def _needs_guard(name: str) -> bool:
+    """A formula, or a name such as `2015`, `NA` or `# rooms` that would not read as a name."""
+    bare = printable(name).lstrip("' ")
+    is_plain = is_word(bare) and any(map(str.isalpha, bare)) and bare[0] not in "#%/`"
+    return bool(name) and not (is_plain and csv_text(bare) == bare)
