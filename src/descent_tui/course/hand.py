@@ -10,6 +10,7 @@ from descent_tui.course.rounding import Match, match
 from descent_tui.course.work import Event, Outcome
 from descent_tui.errors import InputError
 from descent_tui.lab.readout import Cell, Filling
+from descent_tui.lab.table import ROW_KINDS
 from descent_tui.text.numbers import as_shown, number, operand
 from descent_tui.text.typed import Typed, readings
 
@@ -154,7 +155,7 @@ class Sheet:
         if cell.kind == "update":
             rule += f", with {'wb'[cell.place]} = {number(p('old', cell.place))}"
             return f"{rule} and η = {number(p.rate)}"
-        in_a_row = KINDS.index(cell.kind) < KINDS.index("sum-error")
+        in_a_row = cell.kind in ROW_KINDS
         return f"Where x = {number(p.xs[cell.place])}: {rule}" if in_a_row else rule
 
     def numbers(self, cell: Cell) -> str:

@@ -212,7 +212,7 @@ def _pages(path: Path, lines: list[str], first: int) -> list[Page]:
 
 
 def _until(fence: str, rows: Iterator[tuple[int, str]]) -> str:
-    inside = []
+    inside: list[str] = []
     for _, line in rows:
         if line.rstrip() == fence:
             return "".join(inside)

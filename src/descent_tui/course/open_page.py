@@ -14,6 +14,7 @@ from descent_tui.lab.links import followed
 from descent_tui.lab.readout import Filling
 from descent_tui.lab.state import Lab
 from descent_tui.text.markdown import Link, paragraphs
+from descent_tui.text.safe import printable
 from descent_tui.text.styled import Paragraph, say, tinted
 
 _MARKS = {"right": ("✓ ", "right"), "wrong": ("✗ ", "wrong"), "close": ("≈ ", "strong")}
@@ -36,6 +37,8 @@ class OpenPage:
         self.exercise: Exercise | None = page.exercise
         self.context = Context(lab, catalog, progress.work)
         self.feedback: Outcome | None = None
+        self.revision = 0
+        """Counts the learner's doings on this page."""
         self._limit_after = limit_after
         self._read_work()
 
@@ -54,8 +57,15 @@ class OpenPage:
 
     def lab(self) -> Lab:
         """The lab as the page sets it up."""
-        closed = self.exercise is not None and not self.is_open
-        return self.lab_at(self.exercise.then if self.exercise and closed else "")
+        return self.lab_at(self.closing_link())
+
+    def closing_link(self) -> str:
+        """What the lab does once the exercise is closed. A goal given up on is shown solved."""
+        if self.exercise is None or self.is_open:
+            return ""
+        if isinstance(self.exercise, Goal) and not self.work.done:
+            return f"{self.exercise.solve}&{self.exercise.then}"
+        return self.exercise.then
 
     def lab_at(self, link: str) -> Lab:
         return self.masked(followed(self.context.lab, link, self.context.catalog))
@@ -71,6 +81,7 @@ class OpenPage:
         if self.exercise and outcome.event:
             self.progress.record(self.exercise.id, outcome.event)
         self.feedback = outcome if outcome.message else None
+        self.revision += 1
         self._read_work()
 
     def answer(self, text: str) -> bool:
@@ -154,7 +165,9 @@ class OpenPage:
             return []
         event, message = self.feedback
         mark = _MARKS.get(event.kind if event else "", ("", ""))
-        return [Paragraph(tinted(message), mark)]
+        typed = event.text if event and event.kind in ("wrong", "close") else ""
+        quote = [(f"{printable(typed).rstrip('.')}: ", mark[1])] if typed else []
+        return [Paragraph([*quote, *tinted(message)], mark)]
 
     def outcome(self) -> list[Paragraph]:
         """The learner's own work, and once the exercise is closed, its solution."""

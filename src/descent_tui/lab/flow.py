@@ -5,7 +5,6 @@ import numpy as np
 from descent_tui.core import Network
 from descent_tui.core.dataset import numbered
 from descent_tui.lab.readout import Readout
-from descent_tui.text.numbers import number
 from descent_tui.text.styled import Paragraph, say, tinted
 
 

@@ -89,4 +89,9 @@ def _built(kind: Any, options: Options, name: str, field: str, read: Callable[[s
         return kind()
     if field not in {known.name for known in fields(kind)}:
         raise InputError(f"{name} means nothing to {kind.name}. Leave it out.")
-    return kind(**{field: option(options, name, read, 0)})
+    return kind(**{field: option(options, name, read, 0.0)})
+
+
+def takes_labels(options: Options) -> bool:
+    """Whether the model asked for wants its targets read as two labels."""
+    return MODELS[option(options, "model", one_of(MODELS), "linear")].classifies

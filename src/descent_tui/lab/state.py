@@ -37,6 +37,8 @@ class Lab:
     shown: int = 0
     extended: int = 0
     """How far the learner has gone past the planned run."""
+    stopped_at: int | None = None
+    """Where the learner cancelled a long run."""
     manual: bool = False
     knobs: tuple[float, ...] | None = None
     """Manual mode's own parameters, in the data's units."""
@@ -71,9 +73,9 @@ class Lab:
     def planned(self) -> int:
         """The run's length, as far as is known yet."""
         trainer = self.trainer
-        if trainer.overflowed:
-            return min(trainer.reached, max(trainer.end or 0, self.extended))
-        return max(self.setup.steps if trainer.end is None else trainer.end, self.extended)
+        end = next(n for n in (self.stopped_at, trainer.end, self.setup.steps) if n is not None)
+        end = max(end, self.extended)
+        return min(end, trainer.reached) if trainer.overflowed else end
 
     @property
     def length(self) -> int:
@@ -83,9 +85,17 @@ class Lab:
     def compute(self, seconds: float = math.inf) -> bool:
         """Work out this run and the pinned ones. False if time ran out first."""
         deadline = time.perf_counter() + seconds
-        jobs = [(self.trainer, self.shown), (self.trainer, None), (self.trainer, self.extended)]
+        jobs = [(self.trainer, self.stopped_at), (self.trainer, max(self.shown, self.extended))]
         jobs += [(trainer_for(setup), None) for setup in self.pinned]
         return all(run.compute(last, deadline - time.perf_counter()) for run, last in jobs)
+
+    def cut_short(self) -> Self:
+        """The run as far as it has been worked out, without any pinned run that is unfinished."""
+        last = self.length
+        finished = tuple(setup for setup in self.pinned if trainer_for(setup).end is not None)
+        return replace(
+            self, shown=min(self.shown, last), extended=0, stopped_at=last, pinned=finished
+        )
 
     def step(self) -> Step:
         """The moment that every panel shows."""
@@ -135,7 +145,9 @@ class Lab:
     def _restarted(self, source: Source, options: dict[str, str | None] | Options) -> Self:
         given = {name: value for name, value in options.items() if value is not None}
         setup = configured(source, given)
-        lab = replace(self, source=source, options=given, setup=setup, shown=0, extended=0)
+        lab = replace(
+            self, source=source, options=given, setup=setup, shown=0, extended=0, stopped_at=None
+        )
         if setup.model != self.setup.model:
             lab = replace(lab, knobs=None, footprints=(), pinned=(), nudged="b", manual=False)
         if setup.data is not self.setup.data:

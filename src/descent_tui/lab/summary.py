@@ -126,7 +126,7 @@ def runs(readout: Readout) -> list[Paragraph]:
     lines.append(Paragraph(tinted(now)))
     for text in (classification(readout), gap_to_exact(readout)):
         lines += [Paragraph(tinted(text), tight=True)] if text else []
-    if not lab.hidden:
+    if not readout.omits("optimum"):
         notes = (about_data(lab.setup), about_training(lab.setup), *cautions(lab.setup))
         lines += [say(note, "faint", tight=place > 0) for place, note in enumerate(notes)]
     return lines

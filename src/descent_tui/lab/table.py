@@ -12,6 +12,7 @@ from descent_tui.text.styled import Line, Span, merged
 NARROWEST, WIDEST = 9, 13
 """The room for a computed number, without the gap before it."""
 CURSOR = "cursor"
+ROW_KINDS = ("prediction", "error", "square", "product")
 _ROLES = {"square": "loss"}
 
 
@@ -58,6 +59,16 @@ def columns(
         total = ("", "") if unsummed else (spans[-1][0], spans[-1][1] or role)
         needed = max(size, *(len(text) for text, _ in spans))
         table.append(TableColumn((heading, role), spans[:-1], total, needed))
+    return table
+
+
+def within(table: list[TableColumn], width: int) -> list[TableColumn]:
+    """The table less the columns that do not fit, since a number is never cut off."""
+    table = list(table)
+    while len(table) > 1 and 1 + sum(each.width + 1 for each in table) > width:
+        # The prediction can be told from y and e, so it is the first to go.
+        headings = [each.heading[0] for each in table]
+        table.pop(headings.index("ŷ") if "ŷ" in headings else 0)
     return table
 
 

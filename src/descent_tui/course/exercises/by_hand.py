@@ -10,12 +10,11 @@ from descent_tui.course.rounding import Match, match
 from descent_tui.course.work import Event, Outcome, Work
 from descent_tui.errors import InputError
 from descent_tui.lab.readout import Cell, Filling
+from descent_tui.lab.table import ROW_KINDS
 from descent_tui.text.numbers import number
 from descent_tui.text.safe import quoted
 from descent_tui.text.styled import Paragraph, tinted
 from descent_tui.text.typed import readings
-
-_ROW_KINDS = KINDS[: KINDS.index("sum-error")]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,7 +100,7 @@ class ByHand(Exercise):
             return f"| {' | '.join(cells)} |"
 
         asked = {cell.kind for cell in sheet.cells}
-        kinds = [kind for kind in _ROW_KINDS if kind in asked or Cell(kind) in sheet.entries]
+        kinds = [kind for kind in ROW_KINDS if kind in asked or Cell(kind) in sheet.entries]
         lines = [
             f"w = {number(p('old', W))}, b = {number(p('old', B))}, η = {number(p.rate)}\n",
             row("x", "y", *(sheet.name(Cell(kind)) for kind in kinds)),

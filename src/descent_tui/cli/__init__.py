@@ -1,0 +1,58 @@
+"""The `descent-tui` command. Each layer is imported only when its command runs."""
+
+import codecs
+import gc
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from descent_tui.cli.parser import parse
+from descent_tui.errors import InputError
+from descent_tui.text.charset import in_ascii
+
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    # Our arrays are small or thin: a pool of threads only slows the start, and crowds a class.
+    for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
+        os.environ.setdefault(name, "1")
+    _make_streams_forgiving()
+    try:
+        args = parse(sys.argv[1:] if arguments is None else arguments)
+        gc.disable()  # imports make many objects and no garbage
+        try:
+            command = importlib.import_module(f"descent_tui.cli.{args.module}")
+        finally:
+            gc.freeze()
+            gc.enable()
+        status: int = command.run(args)
+        sys.stdout.flush()
+    except InputError as error:
+        print(f"descent-tui: {error}", file=sys.stderr)
+        return 2
+    except MemoryError:
+        print("descent-tui: there is not enough memory for this data.", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print(file=sys.stderr)
+        return _INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the flush at exit
+        return _PIPE_CLOSED
+    return status
+
+
+def _make_streams_forgiving() -> None:
+    """Whatever the output's encoding lacks is spelled in ASCII."""
+
+    def spell(error: UnicodeError) -> tuple[str, int]:
+        assert isinstance(error, UnicodeEncodeError)
+        return in_ascii(error.object[error.start : error.end]), error.end
+
+    codecs.register_error("spell", spell)
+    for stream, errors in ((sys.stdin, "replace"), (sys.stdout, "spell"), (sys.stderr, "spell")):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors=errors)

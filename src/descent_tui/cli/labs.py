@@ -1,0 +1,64 @@
+"""From a command's DATA and setup options to a lab."""
+
+import argparse
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from descent_tui import datafiles
+from descent_tui.cli.output import ProgressBar
+from descent_tui.errors import InputError
+from descent_tui.lab.catalog import Source, built_in
+from descent_tui.lab.options import SETUP_OPTIONS, Options, switch, takes_labels
+from descent_tui.lab.state import Lab
+from descent_tui.text.safe import quoted
+
+
+def options_from(args: argparse.Namespace) -> Options:
+    given = {name: getattr(args, name) for name in SETUP_OPTIONS if getattr(args, name) is not None}
+    return {name: switch(v) if isinstance(v, bool) else v for name, v in given.items()}
+
+
+def table_from(args: argparse.Namespace) -> datafiles.Table | None:
+    """None for a built-in data set as its lesson uses it."""
+    name, catalog = "study" if args.data is None else args.data, built_in()
+    if name in catalog and not (args.x or args.y or args.sheet):
+        return None
+    with ProgressBar("Reading") as progress:
+        if name == "-":
+            if args.command != "train":
+                raise InputError("Only train reads standard input. Save the data as a file.")
+            stream = sys.stdin.buffer
+            return datafiles.read_stream(
+                stream, "standard input", sheet=args.sheet, progress=progress
+            )
+        if name.isalpha() and name not in catalog and not Path(name).exists():
+            known = ", ".join(catalog.descriptions())
+            raise InputError(
+                f"There is no file called {quoted(name)}. The built-in data sets are: {known}."
+            )
+        path = catalog.path(name) if name in catalog else Path(name)
+        return datafiles.read_table(path, sheet=args.sheet, progress=progress)
+
+
+def source_from(args: argparse.Namespace, table: datafiles.Table | None) -> Source:
+    name, catalog = args.data or "study", built_in()
+    if table is None:
+        return catalog.source(name)
+    labels = takes_labels(options_from(args))
+    with ProgressBar("Reading") as progress:
+        data = table.dataset(
+            args.x, args.y, decimal=args.decimal, two_labels=labels, progress=progress
+        )
+    if name in catalog:
+        return replace(catalog.source(name), data=replace(data, name=name), axes=None)
+    return Source(data)
+
+
+def lab_from(args: argparse.Namespace) -> Lab:
+    """The lab, with its whole run worked out."""
+    lab = Lab.of(source_from(args, table_from(args)), options_from(args))
+    with ProgressBar("Training") as progress:
+        while not lab.compute(0.1):
+            progress(lab.length / lab.planned)
+    return lab

@@ -1,0 +1,59 @@
+"""The interactive commands: the course, `lab` and `practice`."""
+
+import argparse
+import gc
+import os
+import sys
+
+from descent_tui.cli.labs import options_from, source_from, table_from
+from descent_tui.cli.output import terminal_for
+from descent_tui.course.lessons import Course
+from descent_tui.course.practice import Practice
+from descent_tui.course.reader import Reader
+from descent_tui.datafiles import ColumnsNeeded, DecimalNeeded
+from descent_tui.desk.desk import Desk
+from descent_tui.desk.opening import Opening
+from descent_tui.desk.session import Session
+from descent_tui.lab.state import Lab
+from descent_tui.lab.summary import about_training, cautions
+
+
+def run(args: argparse.Namespace) -> int:
+    gc.disable()  # until the first frame: starting up makes many objects and little garbage
+    terminal = terminal_for(args)
+    has_screen = sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+    plain = args.plain or not has_screen
+    desk = _desk(args, plain=plain)
+    desk.theme = terminal.theme
+    if plain:
+        from descent_tui.plain.loop import run_plain
+
+        gc.enable()
+        run_plain(desk, terminal.spell)
+        return 0
+    from descent_tui.ui.app import DescentApp
+
+    app = DescentApp(desk, terminal)
+    app.run()
+    return app.return_code or 0
+
+
+def _desk(args: argparse.Namespace, *, plain: bool) -> Desk:
+    session = Session(Course(args.course))
+    if args.command is None:
+        return Desk(session, Reader(session.course, session.progress, args.lesson))
+    options = options_from(args)
+    if args.command == "practice":
+        source = None if args.data is None else source_from(args, table_from(args))
+        return Desk(session, Practice(source, options, args.stage))
+    table = table_from(args)
+    try:
+        desk = Desk(session, Lab.of(source_from(args, table), options))
+    except (ColumnsNeeded, DecimalNeeded) as question:
+        assert table is not None
+        desk = Desk(session, Lab.of(session.course.catalog.source("study")))
+        Opening(desk, table, options, tuple(args.x), args.y, args.decimal).settle(question)
+        return desk
+    if table is not None and not plain:
+        desk.tell(" ".join([*cautions(desk.lab.setup), about_training(desk.lab.setup)]))
+    return desk

@@ -1,0 +1,175 @@
+"""The commands and their options. Values stay text here: the lab's one parser reads them."""
+
+import argparse
+import difflib
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NoReturn
+
+from descent_tui import __version__, limits
+from descent_tui.errors import InputError
+from descent_tui.text.safe import printable, quoted
+
+_FORMATS = ("table", "csv", "json")
+_NEGATIVE = re.compile(r"-([\d.]|inf$|nan$)")
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(allow_abbrev=False, **settings)
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{printable(message)}. See {self.prog} --help.")
+
+
+def _setup_options(parser: argparse.ArgumentParser, data: str = "") -> None:
+    about = f"a built-in name such as study or houses, or a file{data}"
+    parser.add_argument("data", nargs="?", metavar="DATA", help=about)
+    add = parser.add_argument_group("the data").add_argument
+    add("--x", action="append", default=[], metavar="COL", help="an input column; repeatable")
+    add("--y", metavar="COL", help="the target column: its name, or its number from 1")
+    add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--decimal", choices=("point", "comma"), help="the decimal mark, where a file is unclear")
+    add = parser.add_argument_group(
+        "the run", "Without --rate, a file is scaled and trained until it converges."
+    ).add_argument
+    add("--model", metavar="NAME", help="linear, logistic or network")
+    add("--rate", metavar="R", help="the learning rate")
+    add("--steps", metavar="N", help="how many updates (with --rate: 100)")
+    add("--start", metavar="W,B", help="the starting parameters, in the data's units")
+    add("--scale", action=argparse.BooleanOptionalAction, help="standardise the inputs")
+    add("--optimizer", metavar="NAME", help="gd, momentum or adam")
+    add("--momentum", metavar="BETA", help="the share of earlier gradients kept (0.9)")
+    add("--batch", metavar="N", help="rows in each update (all)")
+    add("--hidden", metavar="N", help="a network's hidden neurons (4)")
+    add("--seed", metavar="N", help="for batches and a network's start (0)")
+    add("--freeze-bias", dest="freeze", action="store_const", const=True, help="never change b")
+
+
+def _display_options(parser: argparse.ArgumentParser, *, interactive: bool = True) -> None:
+    """With no defaults, so that they count whether they come before the command or after it."""
+    add = parser.add_argument_group("the terminal", argument_default=argparse.SUPPRESS).add_argument
+    add("--ascii", action="store_true", help="use no characters beyond ASCII")
+    if interactive:
+        add("--plain", action="store_true", help="lines of text with a prompt, for screen readers")
+        add("--theme", choices=("dark", "light"), help="the colours")
+
+
+def _course_option(parser: argparse.ArgumentParser) -> None:
+    about = "a course of your own, in place of the built-in one"
+    parser.add_argument("--course", type=Path, metavar="DIR", default=argparse.SUPPRESS, help=about)
+
+
+def _build() -> tuple[argparse.ArgumentParser, list[str]]:
+    parser = _Parser(
+        prog="descent-tui",
+        description="Learn how a model learns. With no command, the course opens where you left "
+        "off. With just a FILE, the lab opens on it.",
+    )
+    parser.add_argument("--version", action="version", version=f"descent-tui {__version__}")
+    parser.add_argument("--lesson", metavar="ID", help="open this lesson")
+    _course_option(parser)
+    _display_options(parser)
+    commands = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND")
+
+    def command(name: str, module: str, about: str) -> argparse.ArgumentParser:
+        sub = commands.add_parser(name, help=about, description=about)
+        sub.set_defaults(module=module)
+        return sub
+
+    lab = command("lab", "learn", "the lab, with no lesson")
+    _setup_options(lab)
+    _display_options(lab)
+
+    train = command("train", "train", "train with no screen, and print the working and the result")
+    _setup_options(train, ", or - for standard input")
+    train.add_argument(
+        "--format", choices=_FORMATS, default="table", help="csv has a row per update"
+    )
+    _display_options(train, interactive=False)
+
+    practice = command("practice", "learn", "work out updates by hand, and have them checked")
+    _setup_options(practice, " (by default, fresh numbers each round)")
+    stages = ("table", "loss", "gradient", "update")
+    practice.add_argument(
+        "--from", dest="stage", choices=stages, default="table", help="where to begin"
+    )
+    _display_options(practice)
+
+    code = command("code", "code", "print a program that trains this setup")
+    _setup_options(code)
+    code.add_argument("--style", choices=("python", "numpy", "torch", "starter"), default="python")
+
+    check = command("check", "check", "run your train(xs, ys, rate, steps), and name its bug")
+    check.add_argument("file", type=Path, metavar="FILE.py")
+    check.add_argument("--python", metavar="PATH", help="the interpreter to run it with")
+    _display_options(check, interactive=False)
+
+    serve = command("serve", "serve", "host a workshop that learners join with ssh")
+    serve.add_argument("--host", metavar="H", help="the address to listen on (this computer only)")
+    serve.add_argument("--port", type=int, default=2222, metavar="N", help="(2222)")
+    serve.add_argument("--code", metavar="WORDS", help="the room code (generated, and kept)")
+    serve.add_argument("--dir", type=Path, help="where the class's progress and the host key go")
+    serve.add_argument("--max-learners", type=int, default=limits.LEARNERS, metavar="N")
+    serve.add_argument("--headless", action="store_true", help="log, in place of the class view")
+    _course_option(serve)
+    _display_options(serve)
+
+    report = command("report", "report", "print your progress, or a workshop's")
+    report.add_argument("--dir", type=Path, help="a workshop's folder")
+    report.add_argument("--format", choices=_FORMATS, default="table")
+    _course_option(report)
+    _display_options(report, interactive=False)
+
+    course = command("course", "course", "write, verify or print a course")
+    course.add_argument("task", choices=("new", "check", "worksheet"))
+    course.add_argument("folder", nargs="?", type=Path, metavar="DIR", help="(the built-in course)")
+    course.add_argument("--answers", action="store_true", help="print the worksheet's worked key")
+    course.add_argument(
+        "--lesson", metavar="ID", default=argparse.SUPPRESS, help="only this lesson"
+    )
+    return parser, list(commands.choices)
+
+
+def parse(arguments: Sequence[str]) -> argparse.Namespace:
+    parser, commands = _build()
+    words = _with_negatives_attached(arguments)
+    first = _first_positional(words)
+    if first is not None and first not in commands:
+        close = difflib.get_close_matches(first, commands, 1, 0.7)
+        if close and "." not in first and not Path(first).exists():
+            raise InputError(
+                f"{quoted(first)} is not a command or a file. Did you mean {close[0]}?"
+            )
+        words.insert(0, "lab")
+    defaults = {"module": "learn", "course": None, "plain": False, "ascii": False, "theme": None}
+    return argparse.Namespace(**(defaults | vars(parser.parse_args(words))))
+
+
+def _with_negatives_attached(arguments: Sequence[str]) -> list[str]:
+    """`--start -1,2` as `--start=-1,2`, which argparse would take for an option."""
+    words: list[str] = []
+    for word in arguments:
+        if words and re.fullmatch(r"--\w+", words[-1]) and _NEGATIVE.match(word):
+            words[-1] += f"={word}"
+        else:
+            words.append(word)
+    return words
+
+
+def _first_positional(words: list[str]) -> str | None:
+    switches = (
+        "--plain",
+        "--ascii",
+        "--scale",
+        "--no-scale",
+        "--freeze-bias",
+        "--help",
+        "--version",
+    )
+    for before, word in zip(["", *words], words, strict=False):
+        is_value = before.startswith("--") and "=" not in before and before not in switches
+        if not (word.startswith("-") or is_value):
+            return word
+    return None

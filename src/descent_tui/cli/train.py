@@ -1,0 +1,70 @@
+"""`descent-tui train`."""
+
+import argparse
+import json
+import sys
+from collections.abc import Iterator
+
+from descent_tui.cli.labs import lab_from
+from descent_tui.cli.output import ProgressBar, terminal_for
+from descent_tui.core import Status
+from descent_tui.lab import export, summary, table
+from descent_tui.lab.readout import Readout
+from descent_tui.lab.verdict import judge
+from descent_tui.text.charset import Spell
+from descent_tui.text.numbers import number
+from descent_tui.text.styled import plain
+
+_ROWS, _WEIGHTS = 10, 3
+
+
+def run(args: argparse.Namespace) -> int:
+    lab = lab_from(args)
+    readout = Readout(lab.at(lab.length))
+    status, spell = lab.trainer.status(lab.length), terminal_for(args).spell
+    judged = judge(lab.setup, lab.length)
+    if args.format == "table":
+        for line in _report(readout, status, spell):
+            print(spell(line))
+    elif args.format == "json":
+        print(json.dumps(export.result(readout), allow_nan=False))
+    else:
+        with ProgressBar("Writing") as progress:
+            quiet = sys.stdout.isatty()
+            export.write_run(
+                sys.stdout, lab.setup, lab.length, (lambda _: None) if quiet else progress
+            )
+        for note in summary.cautions(lab.setup):
+            print(spell(note), file=sys.stderr)
+    if args.format != "table" and status is Status.DIVERGED:
+        print(spell(judged.sentence), file=sys.stderr)
+    return int(status is Status.DIVERGED)
+
+
+def _report(readout: Readout, status: Status, spell: Spell) -> Iterator[str]:
+    setup, step = readout.setup, readout.step
+    yield summary.about_data(setup)
+    yield from summary.cautions(setup)
+    yield summary.about_training(setup)
+    yield ""
+    yield f"{table.title(readout)}:"
+    weights = range(min(len(readout.names) - 1, _WEIGHTS))
+    *rows, totals = map(plain, table.grid(table.columns(readout, slice(_ROWS), weights), spell))
+    yield from rows
+    if len(step.rows) > _ROWS:
+        yield f"  … and {len(step.rows) - _ROWS} more rows"
+    yield totals
+    yield from (f"  {plain(line)}" for line in table.working(readout, weights))
+    yield from (f"  {note}" for note in table.unit_notes(readout, weights))
+    yield ""
+    # Six digits are what converging promises. Any other run is given in full, to reproduce.
+    digits = 6 if status is Status.CONVERGED else 12
+    yield f"Result: {readout.listed(step.fitted.tolist(), digits)}, loss {number(step.loss, digits)}"
+    if scored := summary.classification(readout):
+        yield f"{scored}."
+    if gap := summary.gap_to_exact(readout, 6):
+        yield gap
+    judged = judge(setup, step.number)
+    yield judged.sentence
+    if judged.curable and setup.rate and readout.lab.source.rate is None:
+        yield "Leave out --rate and --no-scale to have the inputs scaled and a rate chosen."

@@ -1,0 +1,44 @@
+"""The one list of actions. Keys, footer, help, palette and plain mode's commands all read it."""
+
+from descent_tui.desk.actions import data, lesson, looking, settings, training
+from descent_tui.desk.actions.action import Action
+from descent_tui.desk.desk import Desk
+from descent_tui.desk.dialogs import Item, Menu
+from descent_tui.text.styled import say
+
+
+def _help(desk: Desk) -> None:
+    items = []
+    for action in ACTIONS:
+        if action.key_label and action.offered(desk):
+            label = [(f"{action.key_label:>7}  ", "key"), (action.about, "")]
+            items.append(Item(label, action.bound(desk)))
+    intro = say(
+        "These keys work here and now. Pick one with ↑ ↓ and enter, or press esc to go back. "
+        "↑ ↓ and the mouse wheel scroll; ctrl+p searches everything that the app can do."
+    )
+    desk.menu = Menu("Help", items, [intro], wide=True)
+
+
+def _theme(desk: Desk) -> None:
+    desk.theme = "light" if desk.theme == "dark" else "dark"
+
+
+def _quit(desk: Desk) -> None:
+    desk.finished = True
+
+
+ACTIONS = (
+    *lesson.ACTIONS,
+    *training.ACTIONS,
+    *looking.ACTIONS,
+    *settings.ACTIONS,
+    *data.ACTIONS,
+    Action("theme", "T", "Switch between dark and light colours", _theme, on_screen_only=True),
+    Action("help", "?", "List the keys", _help, footer=0),
+    Action("quit", "q", "Quit; answers are saved as you go", _quit, footer=0),
+)
+BY_NAME = {action.name: action for action in ACTIONS}
+BY_KEY = {key: action for action in ACTIONS for key in action.keys.split()}
+
+__all__ = ["ACTIONS", "BY_KEY", "BY_NAME", "Action"]

@@ -1,0 +1,58 @@
+"""One thing that a learner can do."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from descent_tui.desk.desk import Desk
+from descent_tui.errors import InputError
+from descent_tui.lab.readout import Readout
+
+HELD = "The lab is holding still so as not to give the answer away. Answer first, or move on."
+
+
+def always(desk: Desk) -> bool:
+    return True
+
+
+def in_training(desk: Desk) -> bool:
+    """False on the first pages of a course, before training has been introduced."""
+    return not Readout(desk.lab).omits("training")
+
+
+@dataclass(frozen=True)
+class Action:
+    name: str
+    """Its word in the footer, and its command in plain mode."""
+    keys: str
+    """Separated by spaces. A key that types a character is written as that character."""
+    about: str
+    run: Callable[[Desk], object]
+    applies: Callable[[Desk], bool] = always
+    moves_lab: bool = False
+    needs_files: bool = False
+    on_screen_only: bool = False
+    footer: int | None = None
+    """When the footer is short of room, the lowest numbers stay."""
+    prominent: Callable[[Desk], bool] = always
+    """Whether it deserves its place in the footer just now."""
+
+    @property
+    def key_label(self) -> str:
+        return self.keys.partition(" ")[0]
+
+    def offered(self, desk: Desk) -> bool:
+        if self.needs_files and not desk.session.may_touch_files:
+            return False
+        return self.applies(desk) and not (self.moves_lab and Readout(desk.lab).held)
+
+    def __call__(self, desk: Desk) -> None:
+        if self.offered(desk):
+            self.run(desk)
+        elif self.moves_lab and self.applies(desk) and Readout(desk.lab).held:
+            raise InputError(HELD)
+        else:
+            desk.tell(f'There is nothing for "{self.name}" to do here.')
+
+    def bound(self, desk: Desk) -> Callable[[], None]:
+        return partial(self, desk)

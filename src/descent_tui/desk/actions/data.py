@@ -1,0 +1,121 @@
+"""Editing the data, and saving it or the run."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TextIO
+
+from descent_tui.core import Dataset
+from descent_tui.datafiles import Progress
+from descent_tui.desk.actions.action import Action
+from descent_tui.desk.desk import Desk
+from descent_tui.desk.dialogs import Item, Job, Menu, Prompt
+from descent_tui.desk.opening import open_menu
+from descent_tui.errors import InputError
+from descent_tui.lab import editing, export
+from descent_tui.text.numbers import number
+from descent_tui.text.safe import printable
+from descent_tui.text.styled import say
+
+_ROWS_LISTED = 100
+
+
+def _edit(desk: Desk, cursor: int = 0) -> None:
+    data = desk.lab.setup.data
+    names = " ".join((*data.input_names, data.target_name))
+
+    def apply(changed: Dataset, cursor: int) -> None:
+        desk.change(desk.lab.with_data(changed))
+        _edit(desk, cursor)
+
+    def add(text: str) -> None:
+        apply(editing.spliced(data, len(data), len(data), text), 0)
+
+    def ask_row(row: int, cursor: int) -> None:
+        _edit(desk, cursor)
+        typed = " ".join(
+            f"{value:.15g}" for value in editing.as_rows(data.rows(slice(row, row + 1)))[0]
+        )
+        desk.prompt = Prompt(
+            f"{names} (nothing removes the point)",
+            lambda text: apply(editing.spliced(data, row, row + 1, text), cursor),
+            "rows",
+            typed,
+        )
+
+    def ask_new() -> None:
+        _edit(desk)
+        desk.prompt = Prompt(f"Type or paste rows of {names}", add, "rows")
+
+    def reset() -> None:
+        source = desk.lab.source
+        apply(source.original or source.data, 2)
+
+    items = [
+        Item([("Add points", "link")], ask_new),
+        Item([("Double every target", "link")], lambda: apply(editing.doubled(data), 1)),
+        Item([("Reset the data", "link")], reset),
+    ]
+    first = min(desk.first_row, max(0, len(data) - _ROWS_LISTED))
+    listed = editing.as_rows(data.rows(slice(first, first + _ROWS_LISTED))).tolist()
+    for row, (*inputs, target) in enumerate(listed, first):
+        label = [(f"{', '.join(map(number, inputs))} → ", ""), (number(target), "target")]
+        items.append(Item(label, partial(ask_row, row, len(items))))
+    intro = (
+        f"{', '.join(data.input_names)} → {data.target_name}. Pick a point to change or remove it."
+    )
+    if len(data) > _ROWS_LISTED:
+        intro += f" These are rows {first + 1} to {first + len(listed)}, as in the table."
+    desk.menu = Menu("Edit the data", items, [say(intro)], min(cursor, len(items) - 1), paste=add)
+
+
+def _save(desk: Desk, suggestion: str, write: Callable[[TextIO, Progress], None]) -> None:
+    def work(path: Path, progress: Progress) -> None:
+        try:
+            with path.open("x", encoding="utf-8-sig", newline="") as stream:
+                try:
+                    write(stream, progress)
+                    stream.flush()
+                except BaseException:  # half a file would pass for a whole one
+                    path.unlink()
+                    raise
+        except FileExistsError:
+            raise InputError(
+                f"{printable(str(path))} already exists. Choose another name."
+            ) from None
+        except OSError as error:
+            raise InputError(f"Cannot save {printable(str(path))}: {error.strerror}.") from None
+
+    def submit(text: str) -> None:
+        path = desk.session.host_path(text)
+        saved = f"Saved {printable(str(path.absolute()))}."
+        desk.job = Job("Saving", partial(work, path), lambda _: desk.tell(saved))
+
+    desk.prompt = Prompt("Save as", submit, "text", suggestion)
+
+
+def _save_data(desk: Desk) -> None:
+    data = desk.lab.setup.data
+    _save(desk, "data.csv", lambda stream, progress: export.write_data(stream, data, progress))
+
+
+def _save_run(desk: Desk) -> None:
+    setup, last = desk.lab.setup, desk.lab.length
+    _save(desk, "run.csv", lambda stream, progress: export.write_run(stream, setup, last, progress))
+
+
+ACTIONS = (
+    Action(
+        "edit",
+        "e",
+        "Edit the data: change, add, remove or paste points",
+        _edit,
+        moves_lab=True,
+        footer=12,
+    ),
+    Action(
+        "open", "o", "Open other data", open_menu, footer=10, prominent=lambda desk: not desk.pages
+    ),
+    Action("save-data", "D", "Save the data as CSV", _save_data, needs_files=True),
+    Action("save-run", "W", "Save the run as CSV", _save_run, moves_lab=True, needs_files=True),
+)

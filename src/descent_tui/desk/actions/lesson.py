@@ -1,0 +1,252 @@
+"""Reading the course and doing its exercises."""
+
+from dataclasses import replace
+from functools import partial
+
+from descent_tui.course.hand import STAGES
+from descent_tui.course.lessons import Lesson
+from descent_tui.course.practice import Practice
+from descent_tui.course.reader import Reader
+from descent_tui.desk.actions.action import HELD, Action
+from descent_tui.desk.desk import Desk
+from descent_tui.desk.dialogs import Item, Menu, Prompt
+from descent_tui.errors import InputError
+from descent_tui.lab.state import USUAL_VIEWS
+from descent_tui.text.safe import printable
+from descent_tui.text.styled import Line, Paragraph, say, tinted
+from descent_tui.text.typed import read_count
+
+_BAR = 10
+
+
+def _turn(direction: int, desk: Desk) -> None:
+    assert desk.pages
+    desk.pages.turn(direction)
+    desk.read(desk.pages)
+
+
+def _can_turn(direction: int, desk: Desk) -> bool:
+    return desk.pages is not None and desk.pages.can_turn(direction)
+
+
+def _reader(desk: Desk) -> Reader:
+    return desk.reader or Reader(desk.session.course, desk.session.progress)
+
+
+def go_to_page(desk: Desk, address: str) -> None:
+    """`lesson-id/page-id`, or a page of the open lesson."""
+    reader = _reader(desk)
+    reader.open(*reader.find(address))
+    desk.read(reader)
+
+
+def follow_link(desk: Desk, key: int) -> None:
+    links = desk.page.links if desk.page else []
+    if desk.page is None or not 1 <= key <= len(links):
+        raise InputError(f"This page has no link {key}.")
+    scheme, _, address = links[key - 1].target.partition(":")
+    if scheme == "page":
+        go_to_page(desk, address)
+    elif scheme == "do":
+        from descent_tui.desk.actions import BY_NAME  # the list that this module is part of
+
+        if address not in BY_NAME:
+            raise InputError(f"There is no action called {printable(address)}.")
+        BY_NAME[address](desk)
+    elif desk.page.filling:
+        raise InputError(HELD)
+    else:
+        desk.change(desk.page.lab_at(f"{desk.page.closing_link()}&{address.removeprefix('?')}"))
+        desk.picked = None
+
+
+def _try(desk: Desk) -> None:
+    desk.prompt = Prompt("Which link", lambda text: follow_link(desk, read_count(text)))
+
+
+def _restore(desk: Desk) -> None:
+    assert desk.page
+    desk.change(desk.page.lab())
+
+
+def _hint(desk: Desk) -> None:
+    assert desk.page
+    desk.page.hint()
+
+
+def _redo(desk: Desk) -> None:
+    assert desk.page
+    desk.page.redo()
+    desk.read(desk.pages)
+
+
+def _is_open(desk: Desk) -> bool:
+    page = desk.page
+    return bool(page and page.is_open and page.exercise and page.exercise.has_solution)
+
+
+def _has_hint(desk: Desk) -> bool:
+    page = desk.page
+    return bool(page and page.exercise and (page.filling or page.exercise.hints))
+
+
+def _is_stuck(desk: Desk) -> bool:
+    return bool(desk.page and (desk.page.work.answers or desk.page.work.hints))
+
+
+def _progress_bar(done: int, total: int) -> Line:
+    filled = _BAR * done // total if total else 0
+    return [
+        ("■" * filled, "right"),
+        ("□" * (_BAR - filled), "faint"),
+        (f" {done:>2} of {total:<2}  ", "faint"),
+    ]
+
+
+def _contents(desk: Desk) -> None:
+    reader = _reader(desk)
+    course = reader.course
+    items = []
+    for lesson in course.lessons:
+        minutes = f"  {lesson.about.minutes} minutes" if lesson.about.minutes else ""
+        label = [
+            *_progress_bar(*reader.score(lesson)),
+            (lesson.title, "strong"),
+            (minutes, "faint"),
+        ]
+        items.append(Item(label, partial(_pages, desk, reader, lesson)))
+    items += [
+        Item([(action.about, "link")], action.bound(desk))
+        for action in _ELSEWHERE
+        if action.offered(desk)
+    ]
+    intro = [say("Open any page at any time. The bars count the exercises that you have finished.")]
+    desk.menu = Menu(
+        course.title, items, intro, course.lesson_ids.index(reader.lesson.id), wide=True
+    )
+
+
+def _pages(desk: Desk, reader: Reader, lesson: Lesson) -> None:
+    def open_page(index: int) -> None:
+        reader.open(lesson, index)
+        desk.read(reader)
+
+    items = []
+    for index, page in enumerate(lesson.pages):
+        label: Line = [(page.title, "")]
+        if page.exercise:
+            work = reader.progress.work(page.exercise.id)
+            label.append(
+                ("  ✓ done", "right") if work.done else (f"  exercise {work.status}", "faint")
+            )
+        items.append(Item(label, partial(open_page, index)))
+    place = reader.progress.place(lesson.id)
+    desk.menu = Menu(
+        lesson.title, items, cursor=(place and lesson.index_of(place.page)) or 0, wide=True
+    )
+
+
+def _reset_lesson(desk: Desk) -> None:
+    reader = _reader(desk)
+
+    def reset() -> None:
+        reader.reset_lesson()
+        desk.read(reader)
+
+    intro = say("Every exercise in it opens again. Your earlier answers stay in your report.")
+    items = [
+        Item([("Keep my progress", "")], lambda: None),
+        Item([("Reset the lesson", "wrong")], reset),
+    ]
+    desk.menu = Menu(f"Reset {reader.title}?", items, [intro])
+
+
+def _glossary(desk: Desk) -> None:
+    entries = [
+        Paragraph([(f"{printable(term)}: ", "heading"), *tinted(printable(meaning))])
+        for term, meaning in desk.session.course.glossary.items()
+    ]
+    desk.menu = Menu("Glossary", intro=entries, wide=True)
+
+
+def _practice(desk: Desk) -> None:
+    def begin(stage: str) -> None:
+        desk.read(Practice(None, {}, stage))
+
+    items = [Item([(f"From the {stage}", "")], partial(begin, stage)) for stage in STAGES]
+    intro = say("Fresh numbers each round. The later you start, the more is filled in for you.")
+    desk.menu = Menu("Practice", items, [intro])
+
+
+def _free_lab(desk: Desk) -> None:
+    lab = desk.lab
+    desk.read(None)
+    hidden = lab.asked & {"limit"}
+    desk.change(
+        replace(lab, views=USUAL_VIEWS, lead="table", hidden=hidden, asked=frozenset(), dark=False)
+    )
+
+
+def _on_page(desk: Desk) -> bool:
+    return desk.page is not None
+
+
+_ELSEWHERE = (
+    Action("glossary", "G", "Look up a word in the glossary", _glossary),
+    Action("practice", "P", "Practise updates by hand, on fresh numbers", _practice),
+    Action("lab", "", "Use the lab on its own, with no lesson", _free_lab, _on_page),
+    Action(
+        "reset",
+        "",
+        "Reset this lesson's exercises",
+        _reset_lesson,
+        lambda desk: desk.reader is not None,
+    ),
+)
+ACTIONS = (
+    Action(
+        "answer",
+        "a",
+        "Answer the page's exercise",
+        Desk.start_answer,
+        lambda desk: bool(desk.page and desk.page.ask),
+        footer=1,
+    ),
+    Action("hint", "h", "Get the next hint", _hint, _is_open, footer=2, prominent=_has_hint),
+    Action(
+        "solution", "!", "Open the solution", Desk.give_up, _is_open, footer=2, prominent=_is_stuck
+    ),
+    Action("next", "n", "Go to the next page", partial(_turn, 1), partial(_can_turn, 1), footer=1),
+    Action(
+        "previous",
+        "p",
+        "Go to the page before",
+        partial(_turn, -1),
+        partial(_can_turn, -1),
+        footer=7,
+    ),
+    Action(
+        "try",
+        "",
+        "Follow one of the page's numbered links",
+        _try,
+        lambda desk: bool(desk.page and desk.page.links),
+    ),
+    Action("restore", "0", "Put the lab back as this page set it up", _restore, _on_page),
+    Action(
+        "redo",
+        "R",
+        "Do this exercise again",
+        _redo,
+        lambda desk: bool(desk.page and desk.page.work.started),
+    ),
+    Action(
+        "contents",
+        "t",
+        "See the contents, and your progress",
+        _contents,
+        footer=8,
+        prominent=_on_page,
+    ),
+    *_ELSEWHERE,
+)

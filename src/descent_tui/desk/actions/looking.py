@@ -1,0 +1,202 @@
+"""Choosing what to look at, and comparing runs."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from descent_tui.desk.actions.action import Action, in_training
+from descent_tui.desk.desk import Desk
+from descent_tui.desk.dialogs import Menu, Prompt
+from descent_tui.desk.views import TITLES, available
+from descent_tui.errors import InputError
+from descent_tui.lab.readout import run_label
+from descent_tui.text.numbers import counted, number
+from descent_tui.text.styled import Paragraph
+from descent_tui.text.typed import read_count, read_number, read_numbers
+
+
+def show_view(view: str, desk: Desk) -> None:
+    desk.look(replace(desk.lab, lead=view))
+    desk.picked = None
+    if desk.zoom == "lesson":
+        desk.zoom = ""
+
+
+def _next_view(direction: int, desk: Desk) -> None:
+    views, lead = available(desk.lab), desk.lab.lead
+    show_view(views[(views.index(lead) + direction) % len(views) if lead in views else 0], desk)
+
+
+def _is_available(view: str, desk: Desk) -> bool:
+    return view in available(desk.lab)
+
+
+def _zoom(desk: Desk) -> None:
+    order = ["", *(["panel"] * bool(desk.lab.lead)), *(["lesson"] * bool(desk.pages))]
+    desk.zoom = order[(order.index(desk.zoom) + 1) % len(order) if desk.zoom in order else 0]
+
+
+def _toggle(name: str, view: str, on: str, off: str) -> Callable[[Desk], None]:
+    def run(desk: Desk) -> None:
+        value = not getattr(desk.lab, name)
+        desk.change(replace(desk.lab, lead=view, **{name: value}))  # type: ignore[arg-type]
+        desk.tell(on if value else off)
+
+    return run
+
+
+def _pin(desk: Desk) -> None:
+    lab = desk.lab
+    label = run_label(lab.setup, lab.pinned)
+    if lab.setup in lab.pinned:
+        desk.change(replace(lab, pinned=tuple(run for run in lab.pinned if run != lab.setup)))
+        desk.tell(f"Unpinned the run with {label}.")
+        return
+    desk.change(lab.with_pin(lab.setup))
+    desk.tell(f"Pinned the run with {label}. Change the rate or the start to compare.")
+
+
+def _shift(direction: int, desk: Desk) -> None:
+    desk.shift += direction
+    desk.picked = None
+
+
+def _has_many_weights(desk: Desk) -> bool:
+    return len(desk.readout.names) > 2
+
+
+def _go_to_row(desk: Desk) -> None:
+    count = len(desk.readout.step.rows)
+
+    def submit(text: str) -> None:
+        if not 1 <= (row := read_count(text)) <= count:
+            raise InputError(f"The rows go from 1 to {count}.")
+        desk.first_row = row - 1
+        show_view("table", desk)
+
+    desk.prompt = Prompt(f"Show the table from row (1 to {count})", submit)
+
+
+def _predict(desk: Desk) -> None:
+    data = desk.lab.setup.data
+
+    def submit(text: str) -> None:
+        inputs = (read_number(text),) if data.input_count == 1 else read_numbers(text)
+        if len(inputs) != data.input_count:
+            raise InputError(f"Type {counted(data.input_count, 'number')}, with spaces between.")
+        readout = desk.readout
+        given = ", ".join(f"{n} {number(x)}" for n, x in zip(data.input_names, inputs, strict=True))
+        what = data.target_name
+        if readout.setup.model.classifies:
+            what = f"chance that {what} is {data.labels[1] if data.labels else 1}"
+        prediction = number(readout.step.predict(*inputs))
+        answer = f"{readout.moment}, for {given}, the predicted {what} is {prediction}."
+        if readout.optimum and readout.lab.exact and not readout.optimum.undecided:
+            problem = readout.setup.problem
+            best = problem.predict(
+                problem.to_working_units(readout.optimum.params), np.array([inputs])
+            )
+            answer += f" The exact fit gives {number(float(best[0]))}."
+        desk.tell(answer)
+
+    desk.prompt = Prompt(f"Predict for {', '.join(data.input_names)}", submit)
+
+
+def _program(desk: Desk) -> None:
+    from descent_tui.programs.generate import program  # few learners need it at start-up
+    from descent_tui.text.highlight import highlighted
+
+    try:
+        source = program(desk.lab, "python")
+    except InputError:
+        source = program(desk.lab, "numpy")
+    lines = source.rstrip().split("\n")
+    if len(lines) > 400:
+        lines = [*lines[:100], "# ... descent-tui code prints the rest ...", *lines[-100:]]
+    listing = [Paragraph(line, kind="code", tight=True) for line in highlighted("\n".join(lines))]
+    desk.menu = Menu("This setup as a program", intro=listing, wide=True)
+
+
+_VIEW_KEYS = {"map": "M"}
+ACTIONS = (
+    Action("view", "v tab", "Show the next panel", partial(_next_view, 1), footer=5),
+    Action("view-back", "V shift+tab", "Show the panel before", partial(_next_view, -1)),
+    *(
+        Action(
+            view,
+            _VIEW_KEYS.get(view, ""),
+            f"Show the panel: {title}",
+            partial(show_view, view),
+            partial(_is_available, view),
+        )
+        for view, title in TITLES.items()
+        if view != "nudge"
+    ),
+    Action(
+        "zoom",
+        "z",
+        "Enlarge the panel; again for the lesson",
+        _zoom,
+        on_screen_only=True,
+        footer=15,
+    ),
+    Action(
+        "log",
+        "L",
+        "Switch the Loss plot between a linear and a log scale",
+        _toggle("log", "loss", "Log scale: each tick multiplies the loss.", "Linear scale."),
+    ),
+    Action(
+        "sticks",
+        "i",
+        "Draw each error as a stick on the Fit plot",
+        _toggle("sticks", "fit", "Each stick is one error.", "Error sticks are off."),
+    ),
+    Action(
+        "exact",
+        "I",
+        "Draw the exact fit beside the model's line",
+        _toggle("exact", "fit", "The dots mark the exact fit.", "The exact fit is not drawn."),
+        lambda desk: desk.readout.optimum is not None,
+    ),
+    Action(
+        "pin",
+        "k",
+        "Keep this run to compare with others, or unpin it",
+        _pin,
+        in_training,
+        moves_lab=True,
+        footer=13,
+    ),
+    Action(
+        "unpin",
+        "K",
+        "Unpin every run",
+        lambda desk: desk.change(replace(desk.lab, pinned=())),
+        lambda desk: bool(desk.lab.pinned),
+        moves_lab=True,
+    ),
+    Action(
+        "along",
+        ">",
+        "Go on to the next input, or a network's next sample",
+        partial(_shift, 1),
+        _has_many_weights,
+    ),
+    Action(
+        "along-back", "<", "Go back an input or a sample", partial(_shift, -1), _has_many_weights
+    ),
+    Action(
+        "row",
+        "#",
+        "Go to a row of the table",
+        _go_to_row,
+        lambda desk: len(desk.lab.setup.data) > 5,
+    ),
+    Action(
+        "predict", "x", "Type an input and get its prediction", _predict, moves_lab=True, footer=16
+    ),
+    Action("program", "C", "Show this setup as a Python program", _program, moves_lab=True),
+)

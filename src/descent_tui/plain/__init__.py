@@ -1,0 +1,1 @@
+"""The same course and lab as lines of text with a prompt."""

@@ -1,0 +1,185 @@
+"""Read a line, act on it, say what changed."""
+
+import sys
+from typing import TextIO
+
+from descent_tui.desk.actions import BY_NAME
+from descent_tui.desk.desk import Desk
+from descent_tui.errors import InputError
+from descent_tui.plain.commands import TAKES_A_VALUE, action_for, help_lines
+from descent_tui.plain.narrator import Narrator
+from descent_tui.text.charset import Spell, as_is
+from descent_tui.text.safe import quoted
+from descent_tui.text.typed import read_count
+
+_LONGEST_LINE = 100_000
+_MOST_ROWS_TYPED = 100_000
+_MOMENTS_IN_A_PLAY = 5
+_SECONDS_BETWEEN_REPORTS = 3
+
+
+class PlainMode:
+    """It never moves the cursor and never colours, so it suits a screen reader or a pipe."""
+
+    def __init__(self, desk: Desk, source: TextIO, sink: TextIO, spell: Spell = as_is) -> None:
+        self.desk, self._source, self._sink, self._spell = desk, source, sink, spell
+        self._narrator = Narrator(desk, self._write)
+        self._spoke = False
+
+    def run(self) -> None:
+        self._write("descent-tui, in plain text. Type help for the commands, or quit to leave.")
+        self.catch_up()
+        while not self.desk.finished and (line := self._read()) is not None:
+            self.enter(line)
+
+    def enter(self, line: str) -> None:
+        """Act on a line that the learner typed."""
+        self._spoke = False
+        with self.desk.attempt():
+            self._obey(line.strip())
+        if not self.desk.finished:
+            self.catch_up()
+            if line.strip() and not (self._spoke or self.desk.prompt):
+                self._write("Nothing changed.")
+
+    def catch_up(self) -> None:
+        """Finish whatever work the desk has been given, and say how things now stand."""
+        desk = self.desk
+        with desk.attempt():
+            self._finish_work()
+            self._play()
+            self._narrator.tell()
+            while desk.pages and desk.pages.eager and not desk.pages.page.is_open:
+                BY_NAME["next"](desk)
+                self._narrator.tell()
+        if desk.notice:
+            self._narrator.say(desk.notice.text)
+            desk.notice = None
+
+    def _write(self, text: str) -> None:
+        if text:
+            self._spoke = True
+            print(self._spell(text), file=self._sink)
+
+    def _read(self, label: str | None = None) -> str | None:
+        prompt = self.desk.prompt
+        if label is None:
+            label = f"{prompt.label}: " if prompt and prompt.label else "> "
+            if prompt and prompt.text and prompt.mode != "number":
+                self._write(f"So far: {quoted(prompt.text, _LONGEST_LINE)}")
+        self._sink.write(self._spell(label))
+        self._sink.flush()
+        line = self._source.readline(_LONGEST_LINE)
+        if len(line) == _LONGEST_LINE:  # the rest of it must not be taken for commands
+            while (rest := self._source.readline(_LONGEST_LINE)) and not rest.endswith("\n"):
+                pass
+        if not self._source.isatty():
+            print(file=self._sink)
+        return line or None
+
+    def _finish_work(self) -> None:
+        desk = self.desk
+        try:
+            while job := desk.job:
+                desk.job = None
+                job.then(job.run())
+            while not desk.work(_SECONDS_BETWEEN_REPORTS):
+                self._write(f"Training: update {desk.lab.length}. Control C stops it.")
+                self._sink.flush()
+        except KeyboardInterrupt:
+            desk.stop_work()
+
+    def _play(self) -> None:
+        desk = self.desk
+        stride = max(1, (desk.lab.planned - desk.lab.shown) // _MOMENTS_IN_A_PLAY)
+        while desk.playing:
+            self._narrator.say(self._narrator.state(desk.readout))
+            desk.tick(stride)
+            desk.work(_SECONDS_BETWEEN_REPORTS)
+
+    def _obey(self, line: str) -> None:
+        desk = self.desk
+        prompt = desk.prompt
+        word, _, value = line.partition(" ")
+        is_command = action_for(word) is not None or word.lower() in ("page", "look")
+        is_command = is_command and not value.startswith("=")  # w = 0.44 is an answer
+        if prompt and prompt.mode in ("text", "rows"):
+            self._submit(line)
+        elif desk.menu and not prompt and not is_command:
+            self._choose(line)
+        elif prompt and not is_command:
+            self._submit(line)
+        elif is_command:
+            desk.prompt = desk.menu = None
+            self._command(word, value.strip())
+        elif line and desk.page and desk.page.ask and desk.page.ask.mode != "text":
+            desk.start_answer()
+            desk.submit(line)
+        elif line:
+            raise InputError(f"{quoted(word)} is not a command. Type help to list them.")
+
+    def _choose(self, line: str) -> None:
+        desk = self.desk
+        assert desk.menu
+        if not line:
+            desk.menu = None
+        elif 1 <= (place := read_count(line)) <= len(desk.menu.items):
+            desk.choose(place - 1)
+        else:
+            raise InputError(f"Choose a number from 1 to {len(desk.menu.items)}.")
+
+    def _submit(self, line: str) -> None:
+        """An empty line cancels, and `none` stands for leaving the value out."""
+        desk = self.desk
+        assert desk.prompt
+        if not line:
+            desk.prompt = None
+            return
+        if desk.prompt.mode == "rows" and not desk.prompt.text:
+            rows = [line]
+            while (
+                len(rows) < _MOST_ROWS_TYPED
+                and (more := self._read("Another row, or nothing to finish: "))
+                and more.strip()
+            ):
+                rows.append(more.rstrip("\r\n"))
+            line = "\n".join(rows)
+        desk.submit("" if line == "none" and not desk.prompt.on_page else line)
+
+    def _command(self, word: str, value: str) -> None:
+        desk, action = self.desk, action_for(word)
+        if action is None:
+            self._narrator.forget() if word.lower() == "page" else self._narrator.tell_lab(
+                everything=True
+            )
+        elif action.name == "help":
+            for line in help_lines(desk):
+                self._narrator.say(line)
+        elif action.name in ("step", "back") and value and action.offered(desk):
+            updates = read_count(value) * (1 if action.name == "step" else -1)
+            desk.change(desk.lab.at(max(0, desk.lab.shown + updates)))
+        else:
+            action(desk)
+            if (
+                action.name in TAKES_A_VALUE
+                and (value or action.name != "nudge")
+                and not desk.notice
+            ):
+                BY_NAME["type"](desk)
+            if value and desk.prompt:
+                self._submit(value)
+            elif value and desk.menu:
+                self._choose(
+                    next(
+                        (
+                            str(n)
+                            for n, item in enumerate(desk.menu.items, 1)
+                            if item.label[0][0] == value
+                        ),
+                        value,
+                    )
+                )
+
+
+def run_plain(desk: Desk, spell: Spell = as_is) -> None:
+    PlainMode(desk, sys.stdin, sys.stdout, spell).run()

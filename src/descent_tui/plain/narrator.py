@@ -1,0 +1,202 @@
+"""Saying in sentences what is on the desk, and after that only what has changed."""
+
+from collections.abc import Callable, Iterable
+
+from descent_tui.course.open_page import OpenPage
+from descent_tui.desk.desk import Desk
+from descent_tui.desk.dialogs import Menu
+from descent_tui.desk.views import PLOT_VIEWS, TEXT_VIEWS, TITLES, wanted
+from descent_tui.lab import table
+from descent_tui.lab.readout import UNKNOWN, Readout
+from descent_tui.lab.state import Lab
+from descent_tui.lab.summary import about_data, about_training, cautions
+from descent_tui.lab.verdict import verdict
+from descent_tui.plain.commands import command_for_key
+from descent_tui.text.charset import spoken
+from descent_tui.text.numbers import number
+from descent_tui.text.styled import Line, Paragraph, plain
+
+_ROWS = 10
+_MOST_WEIGHTS = 3
+
+
+class Narrator:
+    def __init__(self, desk: Desk, write: Callable[[str], None]) -> None:
+        self._desk, self._write = desk, write
+        self._page: OpenPage | None = None
+        self._revision, self._hints, self._was_open = 0, 0, False
+        self._lab: tuple[Lab, int, int] | None = None
+        self._menu: Menu | None = None
+        self._verdict = ""
+        self._asked = ""
+
+    def say(self, text: str) -> None:
+        self._write(spoken(text))
+
+    def forget(self) -> None:
+        """Have the next telling start from the top."""
+        self._page = self._lab = self._menu = None
+        self._verdict = ""
+
+    def tell(self) -> None:
+        desk = self._desk
+        if desk.notice:
+            self.say(desk.notice.text)
+            desk.notice = None
+        if desk.menu:
+            if desk.menu is not self._menu and not desk.prompt:
+                self._tell_menu(desk.menu)
+            return
+        page = desk.page
+        fresh = page is not self._page
+        if page and fresh:
+            self._begin_page(page)
+        changed = page is not None and page.revision != self._revision
+        if page and changed:
+            self._tell_outcome(page)
+        if (desk.lab, desk.first_row, desk.shift) != self._lab or (page and fresh):
+            self.tell_lab()
+        if page and page.exercise and (fresh or changed):
+            self._tell_exercise(page, fresh=fresh)
+        self._page = page
+
+    def _paragraphs(self, paragraphs: Iterable[Paragraph]) -> None:
+        for paragraph in paragraphs:
+            if paragraph.kind == "code":
+                self._write(paragraph.text)
+            else:
+                self.say(self._worded([paragraph.bullet, *paragraph.spans]).strip())
+
+    def _worded(self, line: Line) -> str:
+        """The keys that a lesson names become the commands that do the same here."""
+        words = [command_for_key(text) if role == "key" else text for text, role in line]
+        return (
+            "".join(words).replace("Press the command", "Type").replace("press the command", "type")
+        )
+
+    def _tell_menu(self, menu: Menu) -> None:
+        self._menu = menu
+        self.say(f"{menu.title}:")
+        self._paragraphs(menu.intro)
+        for place, item in enumerate(menu.items, 1):
+            words = (text for text, _ in item.label if text.strip("■□"))
+            self.say(f"{place}. {' '.join(''.join(words).split())}")
+        if menu.items:
+            self.say("Type a number to choose, or nothing to go back.")
+        else:
+            self._desk.menu = None
+
+    def _begin_page(self, page: OpenPage) -> None:
+        pages = self._desk.pages
+        assert pages
+        self._revision, self._hints, self._was_open, self._asked = (
+            page.revision,
+            0,
+            page.is_open,
+            "",
+        )
+        self._write("")
+        self.say(f"{page.page.title}. {pages.title}, {pages.position}.")
+        self._paragraphs(page.body())
+
+    def _tell_outcome(self, page: OpenPage) -> None:
+        self._revision = page.revision
+        if page.feedback:
+            event, message = page.feedback
+            lead = {"right": "Right: ", "wrong": "No. "}.get(event.kind if event else "", "")
+            self.say(message if message.startswith("Not yet") else lead + message)
+        elif self._was_open and page.work.answers and page.work.answers[-1].kind == "right":
+            self.say("Right." if page.work.done else "")
+        if self._was_open and not page.is_open:
+            self._paragraphs([*page.outcome(), *page.reveal()])
+        elif not page.is_open and page.ask and page.ask.mode == "text":
+            self.say("Saved.")
+        self._was_open = page.is_open
+
+    def _tell_exercise(self, page: OpenPage, *, fresh: bool) -> None:
+        if fresh:
+            heading, *question = page.question()
+            self.say(f"{heading.text}:")
+            self._paragraphs(question)
+            if not page.is_open:
+                self._paragraphs([*page.outcome(), *page.reveal()])
+        hints = page.hints()
+        self._paragraphs(hints[self._hints :])
+        self._hints = len(hints)
+        if page.ask is None:
+            if not page.is_open and not fresh and self._desk.pages and self._desk.pages.can_turn(1):
+                self.say("" if self._desk.pages.eager else "Type next to go on.")
+            return
+        cursor = page.filling.cursor if page.filling else None
+        if cursor and cursor.kind != self._asked and self._asked:
+            self._tell_table(self._desk.readout)
+        self._asked = cursor.kind if cursor else ""
+        self.say(self._worded(page.ask.label))
+        for place, option in enumerate(page.ask.options, 1):
+            text = plain(option).replace("[x]", "Ticked:").replace("[ ]", "Not ticked:")
+            self.say(f"{place}. {text}")
+        if fresh:
+            how = {
+                "number": "Type your answer",
+                "choice": "Type a number",
+                "text": "Type answer, then your words",
+            }
+            self.say(f"{how[page.ask.mode]}{', or hint, or solution' * page.is_open}.")
+
+    def tell_lab(self, *, everything: bool = False) -> None:
+        desk, readout = self._desk, self._desk.readout
+        lab, before = desk.lab, self._lab[0] if self._lab else None
+        self._lab = (lab, desk.first_row, desk.shift)
+        views = wanted(lab)
+        if not views:
+            return
+        if not desk.pages and (before is None or before.setup.data is not lab.setup.data):
+            self.say(about_data(lab.setup))
+            if before is None:
+                self.say(" ".join([*cautions(lab.setup), about_training(lab.setup)]))
+        self.say(self.state(readout))
+        judged = verdict(readout)
+        if judged and (everything or judged.sentence != self._verdict):
+            self.say(f"The run. {judged.sentence}{' Type cure to mend it.' * judged.curable}")
+        self._verdict = judged.sentence if judged else ""
+        new_page = desk.page is not None and desk.page is not self._page and not readout.filling
+        for view in views[: None if everything else 3 if new_page else 1]:
+            if view == "table":
+                self._tell_table(readout)
+            elif view in PLOT_VIEWS:
+                self.say(f"{TITLES[view]}: {PLOT_VIEWS[view].describe(readout)}")
+            else:
+                self.say(f"{TITLES[view]}:")
+                self._paragraphs(TEXT_VIEWS[view].paragraphs(desk, readout))
+
+    def state(self, readout: Readout) -> str:
+        step = readout.step
+        parts = [readout.listed(step.fitted.tolist())] if len(readout.names) <= 6 else []
+        if not readout.hides("loss"):
+            parts.append(f"loss {number(step.loss)}")
+        if not (readout.omits("training") or readout.lab.manual):
+            parts.append(f"rate {number(readout.setup.rate)}")
+        return f"{readout.moment}: {', '.join(parts)}."
+
+    def _tell_table(self, readout: Readout) -> None:
+        desk, total = self._desk, len(readout.names) - 1
+        weights = sorted((desk.shift + i) % total for i in range(min(total, _MOST_WEIGHTS)))
+        count = len(readout.step.rows)
+        first = min(desk.first_row, count - 1)
+        columns = table.columns(readout, slice(first, first + _ROWS), weights)
+        for note in table.unit_notes(readout, weights):
+            self.say(note)
+        for row in range(len(columns[0].cells)):
+            cells = [(each.heading[0], each.cells[row][0]) for each in columns]
+            self.say(f"Row {first + row + 1}: {_known(cells)}.")
+        if count > _ROWS:
+            self.say(f"There are {count} rows. Type row and a number to hear others.")
+        if totals := _known((each.heading[0], each.total[0]) for each in columns):
+            self.say(f"Totals: {totals}.")
+        for line in table.working(readout, weights):
+            if UNKNOWN not in plain(line):
+                self.say(plain(line))
+
+
+def _known(cells: Iterable[tuple[str, str]]) -> str:
+    return ", ".join(f"{heading} = {text}" for heading, text in cells if text not in ("", UNKNOWN))

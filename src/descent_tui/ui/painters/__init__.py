@@ -1,0 +1,1 @@
+"""Functions that turn the desk into the lines of one panel. None of them does any maths."""

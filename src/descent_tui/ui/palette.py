@@ -1,0 +1,97 @@
+"""The style of each role. Text keeps a contrast of 4.5 to 1, and no meaning rests on colour."""
+
+from functools import cache
+
+from rich.color import Color
+from rich.style import Style
+from textual.theme import Theme
+
+from descent_tui.lab.charts.chart import SHADES
+
+# Numbers from the 256-colour table, whose codes are half as long as true colour's on the wire.
+# The hues are blue, orange, yellow, pink and teal, which colour-blind readers can tell apart.
+#   role: (dark, light, 16 colours on dark, 16 colours on light)
+_COLOURS = {
+    "": (253, 235, "", ""),
+    "strong": (231, 16, "", ""),
+    "faint": (247, 241, "", ""),
+    "frame": (240, 249, "", ""),
+    "focus": (75, 25, "bright_cyan", "blue"),
+    "heading": (117, 25, "bright_cyan", "blue"),
+    "key": (222, 94, "bright_yellow", "magenta"),
+    "link": (117, 25, "bright_cyan", "blue"),
+    "formula": (231, 16, "", ""),
+    "right": (80, 23, "bright_green", "blue"),
+    "wrong": (209, 160, "bright_red", "red"),
+    "w": (75, 26, "bright_blue", "blue"),
+    "b": (214, 130, "bright_yellow", "red"),
+    "target": (227, 94, "bright_yellow", "red"),
+    "prediction": (81, 25, "bright_cyan", "blue"),
+    "error": (211, 161, "bright_magenta", "magenta"),
+    "loss": (183, 91, "bright_magenta", "magenta"),
+    "product": (151, 22, "bright_green", ""),
+    "gradient": (121, 22, "bright_green", ""),
+    "rate": (180, 58, "yellow", ""),
+    "exact": (231, 16, "", ""),
+    "path": (229, 52, "bright_yellow", "red"),
+    "run1": (117, 26, "bright_cyan", "blue"),
+    "run2": (214, 130, "bright_yellow", "red"),
+    "run3": (157, 23, "bright_green", "green"),
+    "run4": (211, 161, "bright_red", "magenta"),
+    "keyword": (183, 91, "bright_magenta", "magenta"),
+    "literal": (151, 22, "bright_green", "blue"),
+}
+_ATTRIBUTES = {
+    "strong": Style(bold=True),
+    "heading": Style(bold=True),
+    "focus": Style(bold=True),
+    "key": Style(bold=True),
+    "wrong": Style(bold=True),
+    "emphasis": Style(italic=True),
+    "cursor": Style(reverse=True),
+}
+_BACKGROUNDS = {"dark": 234, "light": 231}
+_SHADES = {  # from the bottom of the bowl to its rim
+    "dark": (31, 25, 24, 60, 240, 238, 237, 236),
+    "light": (74, 110, 117, 153, 189, 252, 254, 255),
+}
+SHADE_GLYPHS = "#%+=~-:."
+"""The Map's contours, where there are too few colours to shade with."""
+assert len(SHADE_GLYPHS) == SHADES
+TEXT_ROLES = tuple(role for role in _COLOURS if role != "frame")
+
+
+@cache
+def style_for(role: str, theme: str, colours: int) -> Style:
+    """`role`, or `role/shade` for the same on a shade of the Map. A digit is itself a shade."""
+    front, _, behind = role.partition("/")
+    light = theme == "light"
+    hues = _COLOURS.get(front, _COLOURS[""])
+    attributes = _ATTRIBUTES.get(front, Style.null())
+    if colours == 256:
+        ink = _SHADES[theme][int(front)] if front.isdigit() else (hues[1] if light else hues[0])
+        paper = _SHADES[theme][int(behind)] if behind else _BACKGROUNDS[theme]
+        return Style(color=Color.from_ansi(ink), bgcolor=Color.from_ansi(paper)) + attributes
+    name = (hues[3] if light else hues[2]) if colours else ""
+    return Style(color=name or None, reverse=bool(behind) or None) + attributes
+
+
+def textual_theme(theme: str) -> Theme:
+    """The same colours, for the widgets that Textual draws itself."""
+
+    def code(role: str) -> str:
+        colour = style_for(role, theme, 256).color
+        assert colour
+        return colour.get_truecolor().hex
+
+    background = Color.from_ansi(_BACKGROUNDS[theme]).get_truecolor().hex
+    return Theme(
+        name=f"descent-{theme}",
+        primary=code("focus"),
+        accent=code("key"),
+        success=code("right"),
+        error=code("wrong"),
+        foreground=code(""),
+        background=background,
+        dark=theme == "dark",
+    )

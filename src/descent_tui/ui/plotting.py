@@ -1,0 +1,192 @@
+"""The one adapter for plotext.
+
+plotext aborts the whole process on a line that holds NaN or runs far past an axis, so it is
+only ever given coordinates from 0 to 1. Each series is drawn alone and without colour: those
+that stay still are then drawn once, and no colour codes have to be parsed.
+"""
+
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+import plotext
+
+from descent_tui.core.dataset import Matrix, Vector
+from descent_tui.lab.charts.chart import Axis, Series, ticks
+from descent_tui.text.charset import Spell
+
+_FAR = 1e100
+_MOST_JOINED = 240
+_MOST_DOTS = 1500
+
+
+class Canvas(NamedTuple):
+    """The area inside the axes."""
+
+    x: Axis
+    y: Axis
+    columns: int
+    rows: int
+
+    def cell(self, x: float, y: float) -> tuple[int, int] | None:
+        """The column and row of a point, if it is inside."""
+        across, up = _share(np.array([x]), self.x)[0], _share(np.array([y]), self.y)[0]
+        if not (0 <= across <= 1 and 0 <= up <= 1):
+            return None
+        return _index(across, self.columns), self.rows - 1 - _index(up, self.rows)
+
+    def point(self, column: int, row: int) -> tuple[float, float]:
+        x, y = self.x, self.y
+        return (
+            x.low + (column + 0.5) / self.columns * (x.high - x.low),
+            y.high - (row + 0.5) / self.rows * (y.high - y.low),
+        )
+
+
+def _index(share: float, count: int) -> int:
+    return min(int(share * count), count - 1)
+
+
+def _share(values: Vector, axis: Axis) -> Vector:
+    """From 0 at the axis's low end to 1 at its high end; NaN for what is not finite."""
+    with np.errstate(all="ignore"):
+        shares = np.clip((values - axis.low) / (axis.high - axis.low), -_FAR, _FAR)
+    return np.where(np.isfinite(values), shares, np.nan)
+
+
+def _figure(width: int, height: int) -> Any:
+    plotext.terminal.limit(False, False)
+    figure = plotext.figure
+    figure.clear()
+    figure.plot_size(width, height)
+    for name in "xy":
+        ruler = figure.ruler(name)
+        ruler.lim(0, 1)
+        ruler.alignment(lim="edge")
+        ruler.frequency(0)
+    return figure
+
+
+def _built(figure: Any) -> list[str]:
+    lines: list[str] = figure.build().string(colorless=True).splitlines()
+    return lines
+
+
+@lru_cache(maxsize=16)
+def axes(x: Axis, y: Axis, width: int, height: int, spell: Spell) -> tuple[list[str], Canvas]:
+    """The empty plot, whose canvas is its top right corner."""
+    rows = height - 2
+    up = [(value, spell(label)) for value, label in ticks(y, max(2, (rows + 1) // 2))]
+    gutter = min(max((len(label) for _, label in up), default=1), width // 2)
+    up = [(value, label.rjust(gutter)) for value, label in up if len(label) <= gutter]
+    canvas = Canvas(x, y, width - gutter - 1, rows)
+    longest = max((len(label) for _, label in ticks(x, 4)), default=1)
+    across = [(v, spell(label)) for v, label in ticks(x, max(2, canvas.columns // (longest + 4)))]
+
+    figure = _figure(width, height)
+    figure.axes(False, axis=[0, 1], side=1)
+    for name, axis, marks, count in (("x", x, across, canvas.columns), ("y", y, up, rows)):
+        marks = marks or [(axis.low, " " * gutter)]
+        shares = _share(np.array([value for value, _ in marks]), axis)
+        middles = [(_index(share, count) + 0.5) / count for share in shares]
+        figure.ruler(name).ticks(middles, [label for _, label in marks])
+    return _built(figure), canvas
+
+
+@lru_cache(maxsize=48)
+def drawn(series: Series, canvas: Canvas, coarse: bool) -> list[tuple[int, int, str]]:
+    """The column, row and character of each cell that a series touches."""
+    points = np.column_stack([_share(series.xs, canvas.x), _share(series.ys, canvas.y)])
+    marker = series.marker or (series.coarse_marker if coarse else "braille")
+    dots = (2 * canvas.columns, 4 * canvas.rows) if marker == "braille" else canvas[2:]
+    if series.joined:
+        places, breaks = _clipped(_thinned(points, dots))
+    else:
+        places, breaks = _distinct(points, dots), []
+    if not places:
+        return []
+    figure = _figure(canvas.columns, canvas.rows)
+    figure.axes(False)
+    signal = figure.signal(*map(list, zip(*places, strict=True)), marker=marker)
+    if series.joined:
+        signal.lines()
+        for index in breaks:
+            signal.line(index, False)
+    figure.draw(signal)
+    return [
+        (column, row, mark)
+        for row, line in enumerate(_built(figure)[: canvas.rows])
+        for column, mark in enumerate(line[: canvas.columns])
+        if mark != " "
+    ]
+
+
+def _distinct(points: Matrix, dots: tuple[int, ...]) -> list[list[float]]:
+    """One point for each dot that has any. A dense cloud gets coarser dots."""
+    inside = points[((points >= 0) & (points <= 1)).all(axis=1)]
+    size = np.array(dots)
+    while True:
+        bins = np.minimum((inside * size).astype(int), size - 1)
+        filled = np.flatnonzero(np.bincount(bins[:, 0] * size[1] + bins[:, 1]))
+        if len(filled) <= _MOST_DOTS:
+            places: list[list[float]] = (
+                (np.column_stack(np.divmod(filled, size[1])) + 0.5) / size
+            ).tolist()
+            return places
+        size = np.maximum(size // 2, 1)
+
+
+def _thinned(points: Matrix, dots: tuple[int, ...]) -> Matrix:
+    """No more points than the cells can show, with the extremes kept."""
+    if len(points) <= dots[0] or np.isnan(points[:-1]).any():
+        return points
+    if (np.diff(points[:, 0]) >= 0).all():  # a curve over time: each column's lowest and highest
+        starts = np.flatnonzero(np.diff(np.floor(points[:, 0] * dots[0]), prepend=-np.inf))
+        heights = np.nan_to_num(points[:, 1])
+        kept = {0, len(points) - 2, len(points) - 1}
+        for start, part in zip(starts, np.split(heights, starts[1:]), strict=True):
+            kept |= {int(start + part.argmin()), int(start + part.argmax())}
+        return points[sorted(kept)]
+    moved = np.diff(np.floor(points * dots), axis=0, prepend=np.nan).any(axis=1)
+    points = points[moved]
+    if len(points) <= _MOST_JOINED:
+        return points
+    half = _MOST_JOINED // 2  # a path's first moves are its largest
+    return points[np.r_[:half, np.linspace(half, len(points) - 1, half).astype(int)]]
+
+
+def _clipped(points: Matrix) -> tuple[list[list[float]], list[int]]:
+    """The parts of a line that are inside the unit square, and the points that start a new one."""
+    listed = points.tolist()
+    if ((points >= 0) & (points <= 1)).all():
+        return [_off_the_edge(point) for point in listed], []
+    places: list[list[float]] = []
+    breaks = []
+    for start, end in zip(listed, listed[1:] or listed, strict=False):
+        if part := _clipped_segment(start, end):
+            if not places or places[-1] != part[0]:
+                breaks.append(len(places))
+                places.append(part[0])
+            places.append(part[1])
+    return places, breaks
+
+
+def _clipped_segment(start: list[float], end: list[float]) -> list[list[float]] | None:
+    if any(value != value for value in (*start, *end)):
+        return None
+    ends = [start, end]
+    for axis in (0, 1):
+        for edge, outward in ((0.0, -1), (1.0, 1)):
+            outside = [(point[axis] - edge) * outward > 0 for point in ends]
+            if all(outside):
+                return None
+            if any(outside):
+                far, near = ends if outside[0] else ends[::-1]
+                share = (edge - near[axis]) / (far[axis] - near[axis])
+                other = near[1 - axis] + share * (far[1 - axis] - near[1 - axis])
+                ends[outside.index(True)] = [other, edge] if axis else [edge, other]
+    return [_off_the_edge(point) for point in ends]
+
+
+def _off_the_edge(point: list[float]) -> list[float]:
+    return [min(max(value, 1e-6), 1 - 1e-6) for value in point]
