@@ -148,7 +148,8 @@ class NumPy(Dialect):
         return assignment(name, values, f"{self.array}({{}})" if values.ndim else "{}")
 
     def printable(self, name: str) -> str:
-        return f"{name}.tolist()" if self.starts()[name].ndim else name
+        arrays = [each for each, values in self.starts().items() if values.ndim]
+        return f"{name}.tolist()" if name in arrays else name
 
     def looping(self) -> list[str]:
         arrays = f"x, y = {self.array}(xs), {self.array}(ys)"

@@ -17,6 +17,7 @@ def program(lab: Lab, style: str, file: DataFile | None = None) -> str:
     setup, dialect = lab.setup, _dialect(lab.setup, style)
     lab.compute()
     train = _left_to_the_learner(dialect) if style == "starter" else dialect.train()
+    printed = (*loop.variables(setup), "loss")
     script = [
         data_lines(setup.data, file, two_labels=setup.model.classifies),
         dialect.prepare(),
@@ -28,8 +29,7 @@ def program(lab: Lab, style: str, file: DataFile | None = None) -> str:
         _converted_back(dialect),
         [
             *([_expected(lab)] if style == "starter" else []),
-            *(f'print("{name} =", {dialect.printable(name)})' for name in loop.variables(setup)),
-            'print("loss =", float(loss))',
+            *(f'print("{name} =", {dialect.printable(name)})' for name in printed),
         ],
     ]
     heading = f'"""The {setup.model.name} model, trained by {setup.optimizer.describe()}'

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from descent_tui.core import Dataset
 
-MOST_WRITTEN_OUT = 10_000
+MOST_WRITTEN_OUT = 4000
 """With more numbers than this, a program reads its data from a file."""
 SAVED_FILE = "data.csv"
 _WIDTH = 88

@@ -1,0 +1,45 @@
+"""`descent-tui check`: run a learner's `train`, and say that it is right or name the bug."""
+
+import argparse
+import shutil
+import sys
+
+from descent_tui.cli.output import terminal_for
+from descent_tui.course.exercises import Program
+from descent_tui.course.lessons import Course
+from descent_tui.course.progress import Progress
+from descent_tui.course.store import home
+from descent_tui.course.work import Event
+from descent_tui.programs.checker import check
+from descent_tui.text.charset import as_is, in_ascii
+from descent_tui.text.safe import printable
+from descent_tui.text.styled import plain, say, wrap
+
+_WIDEST = 88
+
+
+def run(args: argparse.Namespace) -> int:
+    spell = in_ascii if terminal_for(args).ascii else as_is
+    right, paragraphs = check(args.file, args.python, spell=spell)
+    if right:
+        paragraphs.append(say(_record_pass(printable(args.file.name))))
+    width = min(shutil.get_terminal_size().columns, _WIDEST)
+    for place, paragraph in enumerate(paragraphs):
+        if place and not paragraph.tight:
+            print()
+        # A table or a line of code is worth more whole than wrapped.
+        for line in wrap(paragraph, width if paragraph.kind == "prose" else sys.maxsize, spell):
+            print(plain(line))
+    return 0 if right else 1
+
+
+def _record_pass(name: str) -> str:
+    course = Course()
+    progress = Progress.open(home(), course.id)
+    for lesson in course.lessons:
+        for exercise in lesson.exercises:
+            if isinstance(exercise, Program):
+                progress.record(exercise.id, Event("right", name, done=True))
+    if progress.problem:
+        return f"The pass could not be saved. {progress.problem}"
+    return "The pass is saved in your progress."

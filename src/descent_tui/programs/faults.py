@@ -1,0 +1,187 @@
+"""A beginner's explanation of why a program gave no numbers."""
+
+import re
+import sys
+
+from descent_tui.programs.runner import Fault, Run
+from descent_tui.text.safe import printable
+from descent_tui.text.styled import Paragraph, say
+
+_MAIN_GUARD = 'Lines indented under `if __name__ == "__main__":` are left out of the check.'
+_LISTS = (
+    "xs and ys are plain lists, and Python does no arithmetic on a whole list. Go through them "
+    "an item at a time, or convert them first: `np.array(xs)` or `torch.tensor(xs)`."
+)
+_INDENT = (
+    "The spaces at the start of a line say what it belongs to. After a line that ends in a "
+    "colon, indent by four more spaces, and keep the lines of one block in line. Use no tabs."
+)
+# The first that is found in "Kind: message" explains it.
+_ADVICE = (
+    (
+        r"null bytes|unicode error|codec can't decode|Non-UTF-8",
+        "The file is not plain text that Python can read. Save it as UTF-8, from a text editor.",
+    ),
+    (r"^(Indentation|Tab)Error", _INDENT),
+    (
+        r"^SyntaxError: invalid character",
+        "Python knows only the keyboard's own signs: * to multiply, - to subtract, ** for a "
+        "power, and straight quotes. Type that one again.",
+    ),
+    (
+        r"^SyntaxError",
+        "Python could not read this line. Look here and on the line above for a bracket that is "
+        "not closed, a missing * between two things to multiply, or a missing colon after def "
+        "or for.",
+    ),
+    (
+        r"^UnboundLocalError",
+        "This name is used before train has given it a value. Set it inside train, above this "
+        "line: a value set outside train does not count.",
+    ),
+    (
+        r"^NameError",
+        "Python has not met this name yet. Check its spelling and its capitals, and that a line "
+        "above gives it a value or imports it.",
+    ),
+    (
+        r"^EOFError",
+        "The program waits for someone to type, and during a check nobody does. All that train "
+        f"needs is in xs, ys, rate and steps. {_MAIN_GUARD}",
+    ),
+    (r"^SystemExit", "This ends the whole program. train should end with `return w, b` instead."),
+    (
+        r"^IndexError",
+        "There is no item at that place. Places count from 0 up to `len(xs) - 1`, and the "
+        "check's lists are of several lengths.",
+    ),
+    (r"^ZeroDivisionError", "Something is divided by 0 here. For a mean, divide by `len(xs)`."),
+    (
+        r"^OverflowError",
+        "A number grew too large to hold, so the updates are going uphill or much too far. "
+        "Check the signs, and that each step is multiplied by the rate.",
+    ),
+    (r"^RecursionError", "A function calls itself without end. Repeat with a `for` loop instead."),
+    (
+        r"for \^",
+        "In Python, ^ is not a power. Write a square as `e * e` or `e ** 2`.",
+    ),
+    (r"multiply sequence|concatenate list|^(Type|Attribute)Error.*('list'|not list)", _LISTS),
+    (
+        r"'(int|float)' object is not callable",
+        "A number is followed by a bracket. Python needs the * written out: `2 * (e * x)`. It "
+        "also happens when a variable has taken a function's name, such as `sum`.",
+    ),
+    (
+        r"leaf Variable",
+        "PyTorch must not record the update itself. Put it under `with torch.no_grad():`.",
+    ),
+    (
+        r"does not require grad",
+        "PyTorch has no record of how the loss came from w and b. Make both with "
+        "`requires_grad=True`, and update them in place: `w -= rate * w.grad`.",
+    ),
+    (
+        r"NoneType",
+        "Something here has no value. A function with no `return` gives none. In PyTorch, `.grad` "
+        "has none before `backward()`, or after `w = w - ...` in place of `w -= ...`.",
+    ),
+    (
+        r"shape|size of tensor",
+        "Two arrays do not fit together. Print the `.shape` of each: a list of n numbers is (n,), "
+        "and `nn.Linear` takes and gives a column, (n, 1).",
+    ),
+)
+_OTHERWISE = "Print each value that this line uses, to see which is not what you expect."
+
+
+def place(run: Run, line: int) -> str:
+    return printable(run.path.name) + (f", line {line}" if line else "")
+
+
+def quotation(run: Run, line: int) -> list[Paragraph]:
+    if not 0 < line <= len(run.source):
+        return []
+    code = printable(run.source[line - 1].strip()[:200])
+    return [Paragraph([(code, "formula")], margin=("    ", ""), kind="code")]
+
+
+def explained(run: Run, fault: Fault) -> list[Paragraph]:
+    """The place and what happened there, the line itself, and the way out."""
+    line = _loop_around(run, fault.line) if fault.kind == "timeout" else fault.line
+    happened, advice = _account(run, fault._replace(text=printable(fault.text)))
+    return [say(f"{place(run, line)}: {happened}"), *quotation(run, line), say(advice)]
+
+
+def _account(run: Run, fault: Fault) -> tuple[str, str]:
+    kind, text, _ = fault
+    wanted = "`def train(xs, ys, rate, steps):`"
+    match kind:
+        case "absent":
+            return (
+                "there is no function called train" + (f", only {text}." if text else "."),
+                f"Save the file with a line {wanted} at the left edge, and your loop beneath it. "
+                "For a file to start from: descent-tui code --style starter",
+            )
+        case "signature":
+            return f"train takes {text}.", f"The check gives it four things. Begin it {wanted}"
+        case "returned":
+            shown = " Printing shows a number, but does not hand it back." * bool(run.printed)
+            return (
+                f"train returned {text}.",
+                "It should hand back two numbers and nothing else. Make its last line "
+                f"`return w, b`, after the loop.{shown}",
+            )
+        case "timeout":
+            outside = f" This was while the file was being loaded. {_MAIN_GUARD}"
+            return (
+                f"the program was still running after {text} seconds, so it was stopped.",
+                "A loop may never end: a `while` needs something inside it that makes its test "
+                "false in the end. `for step in range(steps):` always ends."
+                + outside
+                * (run.loading is not None and run.loading.kind == kind),
+            )
+        case "crashed":
+            return (
+                "Python itself stopped before train had answered.",
+                "The program may have ended it, or run out of memory. Run the file yourself to "
+                "see how far it gets.",
+            )
+    message = f"{kind}: {text}" if text else kind
+    advice = _about_imports(run, kind, text) or next(
+        (advice for pattern, advice in _ADVICE if re.search(pattern, message)), _OTHERWISE
+    )
+    return f"Python stopped with {message}", advice
+
+
+def _about_imports(run: Run, kind: str, text: str) -> str:
+    if kind not in ("ModuleNotFoundError", "ImportError", "AttributeError"):
+        return ""
+    names = re.findall(r"'(\w{1,50})[\w.]*'", text)
+    for name in names:
+        is_library = name in ("numpy", "torch", *sys.stdlib_module_names)
+        if is_library and run.path.with_name(f"{name}.py").exists():
+            return (
+                f"Your file {name}.py has the name of a library, so Python imports it in that "
+                "library's place. Give the file another name, such as mine.py."
+            )
+    if kind != "ModuleNotFoundError" or not names:
+        return ""
+    return (
+        f"The Python that ran the check ({printable(run.python)}) does not have {names[0]}. If "
+        "the name is spelled right and you have it in another Python, name that one: "
+        f"descent-tui check {printable(run.path.name)} --python PATH"
+    )
+
+
+def _loop_around(run: Run, line: int) -> int:
+    """The `while` that a line belongs to, since any line of a loop may be where it was stopped."""
+    depth = sys.maxsize
+    for number in range(min(line, len(run.source)), 0, -1):
+        text = run.source[number - 1]
+        code = text.lstrip()
+        if code and not code.startswith("#") and len(text) - len(code) < depth:
+            depth = len(text) - len(code)
+            if re.match(r"while\b", code):
+                return number
+    return line
