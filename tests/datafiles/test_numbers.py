@@ -113,8 +113,11 @@ def test_one_cell_far_down_settles_its_column():
     assert data.notes == ('In column "y", "1.250" is read as 1250.',)
 
 
-def test_another_column_settles_it_even_if_unused(points):
-    assert points("x;y;z\n1;1.250;0,5\n", ["x"], "y") == [(1, 1250)]
+@pytest.mark.parametrize(("other", "value"), [("0,5", 2013), ("0.5", 2.013)])
+def test_another_column_settles_it_even_if_unused_and_a_note_says_so(other, value, table):
+    data = table(f"x;y;z\n1;2.013;{other}\n").dataset(["x"], "y")
+    assert data.targets.tolist() == [value]
+    assert data.notes == (f'In column "y", "2.013" is read as {value}.',)
 
 
 def test_quoted_decimal_commas_put_a_plain_csv_in_doubt(points):

@@ -90,7 +90,8 @@ class NumberReader:
                 raise decimals.question(self.origin.at(doubts[0].line), str(self.column), doubts[0])
         self._decimal = decimal or "point"
         for doubt in doubts:
-            as_usual = self._decimal == "point" and doubt.numeral.doubtful_mark == "."
+            is_point = self._decimal == "point" and doubt.numeral.doubtful_mark == "."
+            as_usual = is_point and (proofs or separator in (",", " "))
             if self._decimal != asked and (asked or not as_usual):
                 self.notes.append(
                     f"In column {self.column}, {doubt} is read as "
