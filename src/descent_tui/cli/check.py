@@ -15,6 +15,7 @@ from descent_tui.text.charset import as_is, in_ascii
 from descent_tui.text.safe import printable
 from descent_tui.text.styled import plain, say, wrap
 
+_LESSON = "in-code"
 _WIDEST = 88
 
 
@@ -36,10 +37,9 @@ def run(args: argparse.Namespace) -> int:
 def _record_pass(name: str) -> str:
     course = Course()
     progress = Progress.open(home(), course.id)
-    for lesson in course.lessons:
-        for exercise in lesson.exercises:
-            if isinstance(exercise, Program):
-                progress.record(exercise.id, Event("right", name, done=True))
+    for exercise in course.lesson(_LESSON).exercises:
+        if isinstance(exercise, Program):
+            progress.record(exercise.id, Event("right", name, done=True))
     if progress.problem:
         return f"The pass could not be saved. {progress.problem}"
     return "The pass is saved in your progress."

@@ -108,7 +108,8 @@ def quotation(run: Run, line: int) -> list[Paragraph]:
 
 def explained(run: Run, fault: Fault) -> list[Paragraph]:
     """The place and what happened there, the line itself, and the way out."""
-    line = _loop_around(run, fault.line) if fault.kind == "timeout" else fault.line
+    loop = _while_around(run, fault.line) if fault.kind == "timeout" else None
+    line = loop or fault.line
     happened, advice = _account(run, fault._replace(text=printable(fault.text)))
     return [say(f"{place(run, line)}: {happened}"), *quotation(run, line), say(advice)]
 
@@ -133,14 +134,8 @@ def _account(run: Run, fault: Fault) -> tuple[str, str]:
                 f"`return w, b`, after the loop.{shown}",
             )
         case "timeout":
-            outside = f" This was while the file was being loaded. {_MAIN_GUARD}"
-            return (
-                f"the program was still running after {text} seconds, so it was stopped.",
-                "A loop may never end: a `while` needs something inside it that makes its test "
-                "false in the end. `for step in range(steps):` always ends."
-                + outside
-                * (run.loading is not None and run.loading.kind == kind),
-            )
+            stopped = f"the program was still running after {text} seconds, so it was stopped."
+            return stopped, _about_time(run, fault)
         case "crashed":
             return (
                 "Python itself stopped before train had answered.",
@@ -174,7 +169,18 @@ def _about_imports(run: Run, kind: str, text: str) -> str:
     )
 
 
-def _loop_around(run: Run, line: int) -> int:
+def _about_time(run: Run, fault: Fault) -> str:
+    if _while_around(run, fault.line):
+        return (
+            "A `while` loop ends only when something inside it makes its test false. "
+            "`for step in range(steps):` counts for you, and always ends."
+        )
+    if run.loading and run.loading.kind == fault.kind:
+        return f"Lines outside train set this going as soon as the file was loaded. {_MAIN_GUARD}"
+    return "These problems take a blink. Look for a loop that never ends, or a line that waits."
+
+
+def _while_around(run: Run, line: int) -> int | None:
     """The `while` that a line belongs to, since any line of a loop may be where it was stopped."""
     depth = sys.maxsize
     for number in range(min(line, len(run.source)), 0, -1):
@@ -184,4 +190,4 @@ def _loop_around(run: Run, line: int) -> int:
             depth = len(text) - len(code)
             if re.match(r"while\b", code):
                 return number
-    return line
+    return None
