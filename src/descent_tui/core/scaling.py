@@ -1,5 +1,6 @@
 """Standardising: shift each column to a mean of 0 and stretch it to a spread of 1."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -14,7 +15,8 @@ def centre_and_spread(values: Vector, *, centred: bool = True) -> tuple[float, f
     size = max(-low, high)
     if size == 0 or (centred and low == high):
         return low, 1.0
-    shrunk = values / size  # so that squaring 1e200 does not overflow
+    size = math.ldexp(0.5, math.frexp(size)[1])  # a power of two, so that dividing is exact
+    shrunk = values / size  # and squaring 1e200 does not overflow
     centre = float(shrunk.mean()) if centred else 0.0
     shrunk -= centre
     return centre * size, float(np.sqrt(shrunk @ shrunk / len(values))) * size

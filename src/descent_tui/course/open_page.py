@@ -67,6 +67,11 @@ class OpenPage:
             return f"{self.exercise.solve}&{self.exercise.then}"
         return self.exercise.then
 
+    def followed(self, target: str) -> Lab:
+        """A try-it link's lab: the page's own, with the link's changes."""
+        settings = target.removeprefix("lab:").removeprefix("?")
+        return self.masked(followed(self.lab(), settings, self.context.catalog))
+
     def lab_at(self, link: str) -> Lab:
         return self.masked(followed(self.context.lab, link, self.context.catalog))
 
@@ -85,7 +90,7 @@ class OpenPage:
         self._read_work()
 
     def answer(self, text: str) -> bool:
-        """False if the text could not be read as an answer, and so is still the learner's to mend."""
+        """False if the text could not be read as an answer at all."""
         assert self.exercise and self.ask
         try:
             outcome = self.exercise.answer(self.context, self.work, text)
@@ -132,7 +137,7 @@ class OpenPage:
         if self.exercise is None or self.is_open:
             return [], [], links
         with located(self.page.path, self.page.task.line):
-            solution = paragraphs(self.exercise.worked(self.context), links)
+            solution = paragraphs(self.exercise.worked(self.context, self.work), links)
         return solution, self._blocks(self.page.reveal, links), links
 
     @property

@@ -55,9 +55,13 @@ class Reader(Pages):
         self.lesson, self.index = lesson, index
 
     def find(self, address: str) -> tuple[Lesson, int]:
+        return self.locate(self.course, self.lesson, address)
+
+    @staticmethod
+    def locate(course: Course, here: Lesson, address: str) -> tuple[Lesson, int]:
         """`page-id` in this lesson, `lesson-id/page-id`, or `lesson-id/` for its first page."""
         lesson_id, _, page_id = address.rpartition("/")
-        lesson = self.course.lesson(lesson_id) if lesson_id else self.lesson
+        lesson = course.lesson(lesson_id) if lesson_id else here
         index = lesson.index_of(page_id) if page_id else 0
         if index is None:
             raise InputError(f"{quoted(lesson.id)} has no page called {quoted(page_id)}.")

@@ -33,7 +33,7 @@ LINK_KEYS = (
 
 def followed(lab: Lab, link: str, catalog: Catalog) -> Lab:
     """The lab with a link's settings. They are joined by `&`, or each has a line of its own."""
-    pairs = _pairs(link.removeprefix("lab:").removeprefix("?").replace("\n", "&"), "&", "=")
+    pairs = _pairs(link.replace("\n", "&"), "&", "=")
     given = dict(pairs)
     lab = _with_setup(lab, given, catalog)
     for key, value in pairs:

@@ -6,6 +6,7 @@ that stay still are then drawn once, and no colour codes have to be parsed.
 """
 
 from functools import lru_cache
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -72,6 +73,12 @@ def _built(figure: Any) -> list[str]:
     return lines
 
 
+def _padded(axis: Axis, cells: int) -> Axis:
+    """With its ends in the middle of the end cells, where their ticks are."""
+    half = (axis.high - axis.low) / (2 * max(1, cells - 1))
+    return Axis(axis.low - half, axis.high + half)
+
+
 @lru_cache(maxsize=16)
 def axes(x: Axis, y: Axis, width: int, height: int, spell: Spell) -> tuple[list[str], Canvas]:
     """The empty plot, whose canvas is its top right corner."""
@@ -79,13 +86,14 @@ def axes(x: Axis, y: Axis, width: int, height: int, spell: Spell) -> tuple[list[
     up = [(value, spell(label)) for value, label in ticks(y, max(2, (rows + 1) // 2))]
     gutter = min(max((len(label) for _, label in up), default=1), width // 2)
     up = [(value, label.rjust(gutter)) for value, label in up if len(label) <= gutter]
-    canvas = Canvas(x, y, width - gutter - 1, rows)
+    columns = width - gutter - 1
+    canvas = Canvas(_padded(x, columns), _padded(y, rows), columns, rows)
     longest = max((len(label) for _, label in ticks(x, 4)), default=1)
     across = [(v, spell(label)) for v, label in ticks(x, max(2, canvas.columns // (longest + 4)))]
 
     figure = _figure(width, height)
     figure.axes(False, axis=[0, 1], side=1)
-    for name, axis, marks, count in (("x", x, across, canvas.columns), ("y", y, up, rows)):
+    for name, axis, marks, count in (("x", canvas.x, across, columns), ("y", canvas.y, up, rows)):
         marks = marks or [(axis.low, " " * gutter)]
         shares = _share(np.array([value for value, _ in marks]), axis)
         middles = [(_index(share, count) + 0.5) / count for share in shares]
@@ -103,6 +111,8 @@ def drawn(series: Series, canvas: Canvas, coarse: bool) -> list[tuple[int, int, 
         places, breaks = _clipped(_thinned(points, dots))
     else:
         places, breaks = _distinct(points, dots), []
+    if series.heavy and marker == "braille":
+        places = _blobs(places, canvas)
     if not places:
         return []
     figure = _figure(canvas.columns, canvas.rows)
@@ -134,6 +144,16 @@ def _distinct(points: Matrix, dots: tuple[int, ...]) -> list[list[float]]:
             ).tolist()
             return places
         size = np.maximum(size // 2, 1)
+
+
+def _blobs(places: list[list[float]], canvas: Canvas) -> list[list[float]]:
+    """Four dots for each point. A whole character would be up to half a row out of place."""
+    blobs = []
+    for x, y in places:
+        column, dot = _index(x, canvas.columns), _index(y, 4 * canvas.rows)
+        for across, up in product((0.25, 0.75), (dot, dot + 1 if dot % 4 < 2 else dot - 1)):
+            blobs.append([(column + across) / canvas.columns, (up + 0.5) / (4 * canvas.rows)])
+    return blobs
 
 
 def _thinned(points: Matrix, dots: tuple[int, ...]) -> Matrix:

@@ -95,9 +95,14 @@ class Exercise:
         """What to type, a line at a time, to finish the exercise."""
         return []
 
-    def worked(self, context: Context) -> str:
-        """The solution, as Markdown."""
-        return context.fill(self.solution)
+    def worked(self, context: Context, work: Work) -> str:
+        """The solution, as Markdown, led by the answer for whoever did not give it."""
+        found = work.done and work.answers and work.answers[-1].kind == "right"
+        answer = "" if found else self.short_answer(context)
+        return (f"Answer: **{answer}**\n\n" if answer else "") + context.fill(self.solution)
+
+    def short_answer(self, context: Context) -> str:
+        return ""
 
     def on_paper(self, context: Context) -> str:
         """What a worksheet prints beneath the question, as Markdown."""

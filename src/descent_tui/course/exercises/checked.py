@@ -55,9 +55,8 @@ class Choice(Exercise):
     def key(self, context: Context) -> list[str]:
         return [str(next((n for n, each in enumerate(self.options, 1) if each.right), 1))]
 
-    def worked(self, context: Context) -> str:
-        right = (f"**{context.fill(each.text)}**" for each in self.options if each.right)
-        return super().worked(context) or "".join(right)
+    def short_answer(self, context: Context) -> str:
+        return " or ".join(context.fill(each.text) for each in self.options if each.right)
 
     def on_paper(self, context: Context) -> str:
         return "\n".join(f"- [ ] {context.fill(each.text)}" for each in self.options)
@@ -131,8 +130,8 @@ class Number(Exercise):
     def key(self, context: Context) -> list[str]:
         return [number(context.value(self.at_least or self.equals))]
 
-    def worked(self, context: Context) -> str:
-        return super().worked(context) or f"**{self.key(context)[0]}**"
+    def short_answer(self, context: Context) -> str:
+        return " to ".join(number(context.value(f)) for f in (self.at_least, self.equals) if f)
 
     def shown(self, context: Context, work: Work) -> list[Paragraph]:
         return _own_answer(work)

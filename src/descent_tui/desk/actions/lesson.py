@@ -56,7 +56,7 @@ def follow_link(desk: Desk, key: int) -> None:
     elif desk.page.filling:
         raise InputError(HELD)
     else:
-        desk.change(desk.page.lab_at(f"{desk.page.closing_link()}&{address.removeprefix('?')}"))
+        desk.change(desk.page.followed(address))
         desk.picked = None
 
 

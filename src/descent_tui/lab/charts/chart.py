@@ -76,6 +76,8 @@ class Series:
     """A character for each point; by default, the finest dots that the terminal has."""
     coarse_marker: str = "*"
     """What stands in for the fine dots in ASCII."""
+    heavy: bool = False
+    """Whether each point is drawn large."""
 
 
 class Mark(NamedTuple):
@@ -88,8 +90,8 @@ class Mark(NamedTuple):
     offset: tuple[int, int] = (0, 0)
 
 
-Shader = Callable[[int, int], NDArray[np.int8]]
-"""For so many columns and rows, top row first: a shade from 0 (lowest), or −1 for unlit."""
+Shader = Callable[[Axis, Axis, int, int], NDArray[np.int8]]
+"""For an area of so many columns and rows, top row first: a shade from 0 (lowest), or −1 for unlit."""
 SHADES = 8
 
 

@@ -36,8 +36,11 @@ def _axes(source: Source, classifies: bool) -> tuple[Axis, Axis]:
 
 @lru_cache(maxsize=8)
 def _targets(data: Dataset) -> Series:
-    marker = "●" if len(data) <= _FEW_POINTS else ""
-    return Series(data.inputs[:, 0], data.targets, "target", False, marker, "o")
+    return _dots(data.inputs[:, 0], data.targets, "target")
+
+
+def _dots(xs: Vector, ys: Vector, role: str) -> Series:
+    return Series(xs, ys, role, joined=False, coarse_marker="o", heavy=len(xs) <= _FEW_POINTS)
 
 
 @lru_cache(maxsize=8)
@@ -93,7 +96,7 @@ def fit_chart(readout: Readout) -> Chart:
     inputs = _along(setup, x)
     line = problem.predict(step.params, inputs)
     series, marks = _parts(readout, inputs), []
-    legend: Line = [("● ", "target"), ("data  ", ""), ("━ ", "prediction"), ("model", "")]
+    legend: Line = [("⠶ ", "target"), ("data  ", ""), ("━ ", "prediction"), ("model", "")]
     if series:
         legend += [("  ┄ ", "run1"), ("parts", "")]
     if lab.exact and readout.optimum:
@@ -135,9 +138,8 @@ def _parts(readout: Readout, inputs: Matrix) -> list[Series]:
 def _against_targets(readout: Readout, axis: Axis) -> Chart:
     data, rows = readout.setup.data, _some_rows(readout.setup.data)
     predictions = readout.setup.problem.predict(readout.step.params, rows.inputs)
-    marker = "●" if len(rows) <= _FEW_POINTS else ""
-    points = Series(rows.targets, predictions, "prediction", False, marker, "o")
-    legend: Line = [("● ", "prediction"), ("ŷ  ", ""), ("━ ", "target"), ("perfect", "")]
+    points = _dots(rows.targets, predictions, "prediction")
+    legend: Line = [("⠶ ", "prediction"), ("ŷ  ", ""), ("━ ", "target"), ("perfect", "")]
     if len(rows) < len(data):
         legend.append((f"  {len(rows)} of {len(data)} rows", "faint"))
     gone = whereabouts(predictions, axis, "ŷ")

@@ -75,20 +75,18 @@ def _shades(problem: Problem, x: Axis, y: Axis, columns: int, rows: int) -> NDAr
 @dataclass(frozen=True)
 class _Shader:
     problem: Problem
-    x: Axis
-    y: Axis
     lanterns: tuple[tuple[float, ...], ...] | None
 
-    def __call__(self, columns: int, rows: int) -> NDArray[np.int8]:
-        shades = _shades(self.problem, self.x, self.y, columns, rows)
+    def __call__(self, x: Axis, y: Axis, columns: int, rows: int) -> NDArray[np.int8]:
+        shades = _shades(self.problem, x, y, columns, rows)
         if self.lanterns is None:
             return shades
-        grid = _grid(self.x, self.y, columns, rows)
+        grid = _grid(x, y, columns, rows)
         lit = np.zeros(shades.shape, dtype=bool)
         with np.errstate(all="ignore"):
             for w, b in self.lanterns:
                 distances = np.hypot(grid[..., 0] - w, grid[..., 1] - b)
-                lit |= distances < _LANTERN * (self.y.high - self.y.low)
+                lit |= distances < _LANTERN * (y.high - y.low)
         return np.where(lit, shades, -1).astype(np.int8)
 
 
@@ -145,7 +143,7 @@ def map_chart(readout: Readout, aspect: float) -> Chart | NoChart:
     if not (x.low <= w <= x.high and y.low <= b <= y.high):
         legend = [(f"Off the map: w {number(w, 3)}, b {number(b, 3)}", "wrong")]
     title = f"Map: w across, b up{', scaled' * readout.setup.scale}"
-    return Chart(title, x, y, series, marks, [legend], _Shader(problem, x, y, lanterns))
+    return Chart(title, x, y, series, marks, [legend], _Shader(problem, lanterns))
 
 
 def _downhill(readout: Readout) -> int | None:

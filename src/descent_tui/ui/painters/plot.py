@@ -86,7 +86,7 @@ def _background(chart: Chart, canvas: Canvas, terminal: Terminal) -> tuple[Grid,
     if chart.shader is None:
         return [[(" ", "")] * canvas.columns for _ in range(canvas.rows)], []
     smooth = terminal.colours == 256 and not terminal.ascii
-    halves = chart.shader(canvas.columns, 2 * canvas.rows).tolist()
+    halves = chart.shader(canvas.x, canvas.y, canvas.columns, 2 * canvas.rows).tolist()
     grid = [
         [_shaded(upper, lower, smooth) for upper, lower in zip(*halves[row : row + 2], strict=True)]
         for row in range(0, len(halves), 2)

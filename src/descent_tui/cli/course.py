@@ -1,0 +1,62 @@
+"""`descent-tui course new`, `check` and `worksheet`."""
+
+import argparse
+import shutil
+from pathlib import Path
+
+from descent_tui.course.checking import faults
+from descent_tui.course.lessons import Course, Fault
+from descent_tui.course.worksheet import worksheet
+from descent_tui.desk.actions import BY_NAME
+from descent_tui.errors import InputError
+from descent_tui.lab.catalog import CONTENT
+from descent_tui.text.numbers import counted
+from descent_tui.text.safe import printable
+
+
+def run(args: argparse.Namespace) -> int:
+    folder = args.folder or args.course
+    if args.task == "new":
+        _new(folder)
+        return 0
+    if args.task == "check":
+        return _check(folder)
+    course = Course(folder)
+    lessons = [course.lesson(args.lesson)] if args.lesson else course.lessons
+    print(worksheet(course, lessons, answers=args.answers))
+    return 0
+
+
+def _new(folder: Path | None) -> None:
+    if folder is None:
+        raise InputError("Say where the course should go: descent-tui course new DIR.")
+    name = printable(str(folder))
+    try:
+        if folder.exists() and any(folder.iterdir()):
+            raise InputError(f"{name} already has files in it. Choose a new or empty folder.")
+        example = CONTENT / "example"
+        for source in filter(Path.is_file, example.rglob("*")):
+            target = folder / source.relative_to(example)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source, target)
+    except OSError as error:
+        raise InputError(f"Cannot make a course in {name}: {error.strerror}.") from None
+    print(f"Made a course in {name}. Edit lessons/taxi.md there, and then:")
+    print(f"  descent-tui course check {name}")
+    print(f"  descent-tui --course {name}")
+
+
+def _check(folder: Path | None) -> int:
+    try:
+        course = Course(folder)
+        found = faults(course, BY_NAME)
+    except Fault as fault:
+        found = [str(fault)]
+    if found:
+        print(*found, f"{counted(len(found), 'fault')}.", sep="\n")
+        return 1
+    pages = [page for lesson in course.lessons for page in lesson.pages]
+    exercises = sum(page.exercise is not None for page in pages)
+    counts = (len(course.lessons), "lesson"), (len(pages), "page"), (exercises, "exercise")
+    print(f"No faults in {', '.join(counted(*count) for count in counts)}.")
+    return 0

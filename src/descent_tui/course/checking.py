@@ -1,0 +1,148 @@
+"""`course check`: open every page, solve every exercise and follow every link."""
+
+from collections.abc import Callable, Collection, Iterator
+from functools import partial
+
+from descent_tui.course.context import PLACEHOLDER, Context
+from descent_tui.course.exercises import ByHand, Exercise, Goal
+from descent_tui.course.exercises.checked import Choice, Number
+from descent_tui.course.lessons import Course, Lesson, Page, Passage, located
+from descent_tui.course.open_page import OpenPage, page_lab
+from descent_tui.course.progress import Progress
+from descent_tui.course.reader import Reader
+from descent_tui.course.store import ALONE, Store
+from descent_tui.course.work import Work
+from descent_tui.errors import InputError
+from descent_tui.text.markdown import Link
+from descent_tui.text.safe import quoted
+
+_MOST_LINKS = 9
+
+
+def faults(course: Course, actions: Collection[str]) -> list[str]:
+    """Each with its file and line. `actions` are the names that a `do:` link may use."""
+    checker = _Checker(course, actions)
+    checker.run()
+    return list(dict.fromkeys(checker.found))
+
+
+class _Checker:
+    def __init__(self, course: Course, actions: Collection[str]) -> None:
+        self._course, self._actions = course, actions
+        self._progress = Progress(Store.in_memory(), ALONE, course.id)
+        self._lessons: list[Lesson] = []
+        self._exercises: dict[str, Page] = {}
+        self.found: list[str] = []
+
+    def _try(self, check: Callable[[], object]) -> bool:
+        try:
+            check()
+        except InputError as error:
+            self.found.append(str(error))
+            return False
+        return True
+
+    def _read(self, lesson_id: str) -> None:
+        self._lessons.append(self._course.lesson(lesson_id))
+
+    def run(self) -> None:
+        self._try(lambda: self._course.glossary)
+        self._try(self._course.catalog.descriptions)
+        for lesson_id in self._course.lesson_ids:
+            self._try(partial(self._read, lesson_id))
+        for lesson in self._lessons:
+            for page in lesson.pages:
+                self._try(partial(self._check_page, lesson, page))
+        for lesson in self._lessons:
+            self._try(partial(self._check_front_matter, lesson))
+
+    def _check_front_matter(self, lesson: Lesson) -> None:
+        with located(lesson.path, 1):
+            if (named := lesson.about.limit_after) and named not in self._exercises:
+                raise InputError(f"limit_after: there is no exercise called {quoted(named)}.")
+
+    def _check_page(self, lesson: Lesson, page: Page) -> None:
+        with located(page.path, page.line):
+            if not page.id or lesson.pages[lesson.index_of(page.id) or 0] is not page:
+                raise InputError("each page of a lesson needs a title of its own.")
+        with located(page.path, page.task.line):
+            if (
+                page.exercise
+                and (first := self._exercises.setdefault(page.exercise.id, page)) is not page
+            ):
+                raise InputError(f"this id is already used at {first.path.name}:{first.task.line}.")
+        lab = page_lab(lesson, page, self._course.catalog)
+        context = Context(lab, self._course.catalog, self._progress.work)
+        numbers = [self._try(check) for check in _placeholder_checks(page, context)]
+        if not all(numbers):
+            return
+        opened = OpenPage(page, lab, self._course.catalog, self._progress)
+        if opened.exercise:
+            with located(page.path, page.task.line):
+                self._solve(opened, opened.exercise)
+        with located(page.path, page.line):
+            if len(opened.links) > _MOST_LINKS:
+                raise InputError(f"a page has keys for only {_MOST_LINKS} links.")
+        for link in opened.links:
+            self._try(partial(self._follow, lesson, opened, link))
+
+    def _solve(self, page: OpenPage, exercise: Exercise) -> None:
+        context = page.context
+        if (
+            isinstance(exercise, ByHand)
+            and exercise.carry
+            and exercise.carry not in self._exercises
+        ):
+            raise InputError(f"carry: no earlier exercise is called {quoted(exercise.carry)}.")
+        if isinstance(exercise, Number):
+            for option in exercise.wrong:
+                event = exercise.answer(context, Work(), repr(context.value(option.text))).event
+                if event and event.kind != "wrong":
+                    raise InputError(f"the wrong answer {quoted(option.text)} is marked as right.")
+        if isinstance(exercise, Goal):
+            if exercise.met_by(context, context.lab):
+                raise InputError("the goal is already met when the page opens.")
+            page.check_goal(context.lab_at(exercise.solve))
+        for text in exercise.key(context):
+            page.answer(text)
+        if page.is_open and isinstance(exercise, Goal | Number | Choice | ByHand):
+            raise InputError("the exercise is not finished by its own solution.")
+        if page.is_open:
+            page.give_up()
+        page.lab()
+
+    def _follow(self, lesson: Lesson, page: OpenPage, link: Link) -> None:
+        scheme, _, address = link.target.partition(":")
+        with located(page.page.path, _line_of(link, page.page)):
+            if scheme == "lab":
+                page.followed(link.target).compute()
+            elif scheme == "page":
+                Reader.locate(self._course, lesson, address)
+            elif address not in self._actions:
+                raise InputError(f"there is no action called {quoted(address)}.")
+
+
+def _passages(page: Page) -> list[Passage]:
+    return [page.body, Passage(page.task.line + 1, page.task.text), page.reveal]
+
+
+def _placeholder_checks(page: Page, context: Context) -> Iterator[Callable[[], None]]:
+    def check(line: int, text: str) -> None:
+        with located(page.path, line):
+            if not PLACEHOLDER.fullmatch(text):
+                raise InputError("this {{ is never closed with }}.")
+            context.fill(text)
+
+    for passage in _passages(page):
+        for line, text in enumerate(passage.text.split("\n"), passage.line):
+            yield from (partial(check, line, found[0]) for found in PLACEHOLDER.finditer(text))
+            if "{{" in PLACEHOLDER.sub("", text):
+                yield partial(check, line, "{{")
+
+
+def _line_of(link: Link, page: Page) -> int:
+    for passage in _passages(page):
+        before, found, _ = passage.text.partition(f"({link.target})")
+        if found:
+            return passage.line + before.count("\n")
+    return page.line
