@@ -1,0 +1,1 @@
+"""Speed against plain baselines, as ratios from one run: `python -m benchmarks --help`."""
