@@ -221,6 +221,11 @@ def test_an_endless_program_is_stopped_at_its_line(checked, source, line, words)
     assert words in text
 
 
+def test_time_spent_importing_does_not_count(checked, saved):
+    saved("import threading\nthreading.Event().wait(1.5)\n", "heavy.py")
+    assert checked("import heavy\n" + RIGHT, seconds=1)[0]
+
+
 def test_a_file_named_like_a_library_is_pointed_out(checked):
     source = NUMPY + changed("return w, b", "return np.array([w, b])")
     right, text = checked(source, "numpy.py")

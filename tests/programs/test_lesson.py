@@ -138,7 +138,13 @@ def test_the_whole_function_matches_the_trainer():
 @pytest.mark.parametrize("title", BUG_PAGES)
 def test_a_bug_to_find_is_its_named_mistake(title):
     ids, first_update = BUG_PAGES[title]
-    train = ran(title, {})["train"]
+
+    def train(xs, ys, rate, steps):
+        names = {"xs": xs, "ys": ys, "rate": rate, "n": len(xs), "w": 0, "b": 0}
+        for _ in range(steps):
+            ran(title, names)
+        return names["w"], names["b"]
+
     answers = [train(*call) for call in CALLS]
     assert {mistake.id for mistake in mistakes_behind(answers)} == ids
     assert answers[0] == pytest.approx(first_update)
