@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from descent_tui.course.context import Context
-from descent_tui.course.exercises import Ask, Exercise, Goal
+from descent_tui.course.exercises import Ask, Exercise, Goal, Program
 from descent_tui.course.lessons import Lesson, Page, Passage, located
 from descent_tui.course.progress import Progress
 from descent_tui.course.work import Event, Outcome, Work
@@ -119,6 +119,13 @@ class OpenPage:
             return
         if met:
             self._settle(Outcome(Event("right", done=True)))
+
+    def check_elsewhere(self) -> None:
+        """A program is passed by another command, in another window."""
+        if self.is_open and isinstance(self.exercise, Program):
+            self.progress.sync()
+            if self.progress.work(self.exercise.id).closed:
+                self._settle(Outcome(None))
 
     def _blocks(self, passage: Passage, links: list[Link]) -> list[Paragraph]:
         with located(self.page.path, passage.line):

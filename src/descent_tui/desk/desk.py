@@ -158,6 +158,7 @@ class Desk:
             self.lab = replace(self.lab, shown=self.lab.length)
         if (page := self.page) and page.is_open:
             page.check_goal(self.lab)
+            page.check_elsewhere()
             self._after_exercise(was_open=True)
         return True
 
@@ -182,6 +183,12 @@ class Desk:
             self.change(pages.page.lab())
             if pages.eager:
                 self.start_answer()
+
+    @property
+    def enter_types(self) -> bool:
+        """In a lesson, enter types a value only for a slider that was picked: it is too often
+        pressed out of habit after an answer."""
+        return self.page is None or self.picked is not None
 
     def start_answer(self) -> None:
         page = self.page

@@ -76,7 +76,7 @@ class Readout:
     @property
     def moment(self) -> str:
         if self.lab.manual:
-            return "Set by hand"
+            return "In manual mode"
         return f"After {counted(self.step.number, 'update')}"
 
     def listed(self, values: list[float], digits: int | None = None) -> str:

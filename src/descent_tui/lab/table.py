@@ -11,6 +11,7 @@ from descent_tui.text.styled import Line, Span, merged
 
 NARROWEST, WIDEST = 9, 13
 """The room for a computed number, without the gap before it."""
+_ROOMY = 68
 CURSOR = "cursor"
 ROW_KINDS = ("prediction", "error", "square", "product")
 _ROLES = {"square": "loss"}
@@ -37,7 +38,7 @@ def columns(
     table = []
     for heading, role, values in given:
         texts = column(values.tolist(), NARROWEST)
-        size = max(len(heading), *map(len, texts))
+        size = max(len(heading), *map(len, texts)) + 2 * (width is None or width > _ROOMY * len(weights))
         table.append(TableColumn((heading, role), [(text, "") for text in texts], ("", ""), size))
 
     computed = step.columns(rows)

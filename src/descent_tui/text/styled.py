@@ -87,10 +87,12 @@ def wrap(paragraph: Paragraph, width: int, spell: Spell = as_is) -> list[Line]:
     room = max(4, width - width_of([margin, bullet]))
     lines: list[Line] = [[]]
     used = 0
+    own_indent = len(paragraph.text) - len(paragraph.text.lstrip())
+    hanging = [] if paragraph.kind == "prose" else [(" " * min(own_indent + 2, room // 2), "")]
     for gap, word in _words(paragraph.spans, spell):
         size = width_of(word)
         if used and used + width_of(gap) + size > room:
-            lines.append([] if paragraph.kind == "prose" else [("    ", "")])
+            lines.append([*hanging])
             used, gap = width_of(lines[-1]), []
         if used + width_of(gap) + size <= room:
             lines[-1] += [*gap, *word]

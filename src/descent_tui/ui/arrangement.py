@@ -53,7 +53,10 @@ def _lab(views: list[str], area: Region, measure: Measure, *, roomy: bool) -> di
     room = area.height - controls
     if not texts:
         top, bottom = area.split_horizontal(room)
-        return (_stacked if area.width < 110 else _side_by_side)(plots, top) | {"controls": bottom}
+        if area.width >= 110 or len(plots) == 1:
+            return _side_by_side(plots, top) | {"controls": bottom}
+        upper = top.height * (3 if plots[0] == views[0] else 2) // 5  # the lead gets more
+        return dict(zip(plots, top.split_horizontal(upper), strict=True)) | {"controls": bottom}
     if not plots:
         top, bottom = area.split_horizontal(room)
         if len(texts) == 1:
@@ -76,8 +79,3 @@ def _side_by_side(views: list[str], area: Region) -> dict[str, Region]:
         view: Region(edges[i], area.y, edges[i + 1] - edges[i], area.height)
         for i, view in enumerate(views)
     }
-
-
-def _stacked(views: list[str], area: Region) -> dict[str, Region]:
-    turned = _side_by_side(views, Region(area.y, area.x, area.height, area.width))
-    return {view: Region(r.y, r.x, r.height, r.width) for view, r in turned.items()}

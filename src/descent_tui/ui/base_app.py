@@ -13,13 +13,16 @@ from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.color import Color
 from textual.driver import Driver
-from textual.filter import ANSIToTruecolor, LineFilter
+from textual.filter import LineFilter, NoColor
 from textual.geometry import Size
+from textual.message import Message
 
 from descent_tui import limits
 from descent_tui.text.charset import in_ascii
 from descent_tui.text.terminal import THEMES, Terminal
 from descent_tui.ui.palette import style_for, textual_theme
+
+_MOST_QUEUED = 200
 
 
 class AsciiFilter(LineFilter):
@@ -40,6 +43,8 @@ class TerminalApp(App[None]):
     def __init__(self, terminal: Terminal) -> None:
         super().__init__()
         self.terminal = terminal
+        self._line_filters: list[LineFilter] = [NoColor()] if not terminal.colours else []
+        self._line_filters += [AsciiFilter()] if terminal.ascii else []
         self.animation_level = "none"
         for theme in THEMES:
             self.register_theme(textual_theme(theme))
@@ -60,8 +65,8 @@ class TerminalApp(App[None]):
         return style_for(role, self.shade, self.terminal.colours)
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        filters = [f for f in super().get_line_filters() if not isinstance(f, ANSIToTruecolor)]
-        return [*filters, AsciiFilter()] if self.terminal.ascii else filters
+        """Not Textual's own, which would turn our short colour codes into long ones."""
+        return self._line_filters
 
     def get_driver_class(self) -> type[Driver]:
         driver = super().get_driver_class()
@@ -75,6 +80,15 @@ class TerminalApp(App[None]):
                 while not self.exit_event.is_set():
                     with contextlib.suppress(UnicodeDecodeError):
                         super().run_input_thread()
+
+            def process_message(self, message: Message) -> None:
+                """A flood of keys waits in the terminal, and not in our memory."""
+                super().process_message(message)
+                while backlog() > _MOST_QUEUED and not self.exit_event.wait(0.01):
+                    pass
+
+        def backlog() -> int:
+            return sum(each.message_queue_size for each in (self, *self.screen_stack))
 
         return Forgiving
 

@@ -113,8 +113,9 @@ def _at_rest(desk: Desk, key: str, scroll: Scroller) -> None:
         BY_KEY[_ARROWS[key]](desk)
     elif key in _LINES:
         scroll(_LINES[key], False)
-    elif key == "enter" and page and page.is_open and page.ask and not desk.picked:
-        BY_NAME["answer"](desk)
+    elif key == "enter" and not desk.enter_types:
+        if page and page.is_open and page.ask:
+            BY_NAME["answer"](desk)
     elif key in BY_KEY:
         BY_KEY[key](desk)
     elif key in "123456789" and len(key) == 1 and page:

@@ -19,6 +19,7 @@ from descent_tui.text.charset import Spell
 _FAR = 1e100
 _MOST_JOINED = 240
 _MOST_DOTS = 1500
+_ROWS_FOR_DISCS = 18
 
 
 class Canvas(NamedTuple):
@@ -73,6 +74,10 @@ def _built(figure: Any) -> list[str]:
     return lines
 
 
+def _tick_count(room: int) -> int:
+    return min(max(room, 3), 7)
+
+
 def _padded(axis: Axis, cells: int) -> Axis:
     """With its ends in the middle of the end cells, where their ticks are."""
     half = (axis.high - axis.low) / (2 * max(1, cells - 1))
@@ -83,13 +88,15 @@ def _padded(axis: Axis, cells: int) -> Axis:
 def axes(x: Axis, y: Axis, width: int, height: int, spell: Spell) -> tuple[list[str], Canvas]:
     """The empty plot, whose canvas is its top right corner."""
     rows = height - 2
-    up = [(value, spell(label)) for value, label in ticks(y, max(2, (rows + 1) // 2))]
+    up = [(value, spell(label)) for value, label in ticks(y, _tick_count(rows * 2 // 5))]
     gutter = min(max((len(label) for _, label in up), default=1), width // 2)
     up = [(value, label.rjust(gutter)) for value, label in up if len(label) <= gutter]
     columns = width - gutter - 1
     canvas = Canvas(_padded(x, columns), _padded(y, rows), columns, rows)
     longest = max((len(label) for _, label in ticks(x, 4)), default=1)
-    across = [(v, spell(label)) for v, label in ticks(x, max(2, canvas.columns // (longest + 4)))]
+    across = [
+        (v, spell(label)) for v, label in ticks(x, _tick_count(canvas.columns // (longest + 3)))
+    ]
 
     figure = _figure(width, height)
     figure.axes(False, axis=[0, 1], side=1)
@@ -105,7 +112,8 @@ def axes(x: Axis, y: Axis, width: int, height: int, spell: Spell) -> tuple[list[
 def drawn(series: Series, canvas: Canvas, coarse: bool) -> list[tuple[int, int, str]]:
     """The column, row and character of each cell that a series touches."""
     points = np.column_stack([_share(series.xs, canvas.x), _share(series.ys, canvas.y)])
-    marker = series.marker or (series.coarse_marker if coarse else "braille")
+    fine = "●" if series.heavy and canvas.rows >= _ROWS_FOR_DISCS else "braille"
+    marker = series.marker or (series.coarse_marker if coarse else fine)
     dots = (2 * canvas.columns, 4 * canvas.rows) if marker == "braille" else canvas[2:]
     if series.joined:
         places, breaks = _clipped(_thinned(points, dots))
@@ -147,7 +155,7 @@ def _distinct(points: Matrix, dots: tuple[int, ...]) -> list[list[float]]:
 
 
 def _blobs(places: list[list[float]], canvas: Canvas) -> list[list[float]]:
-    """Four dots for each point. A whole character would be up to half a row out of place."""
+    """Four dots for each point. In a small plot, a disc would be visibly out of place."""
     blobs = []
     for x, y in places:
         column, dot = _index(x, canvas.columns), _index(y, 4 * canvas.rows)

@@ -42,7 +42,7 @@ _PAINTERS: dict[str, Callable[[Scene], Picture]] = {
     **{view: partial(paint_plot, view) for view in PLOT_VIEWS},
     **{view: partial(paint_text, view) for view in TEXT_VIEWS},
 }
-_FOOTER_KEYS = {"↓": "down", "↑": "up", "↑↓": "down", "esc": "escape"}
+_FOOTER_KEYS = {"↓": "down", "↑": "up", "↑↓": "down", "esc": "escape", "pgdn": "pagedown"}
 _SLICE = 0.01  # seconds of training between looks at the keyboard
 _SLICES_PER_PAINT = 15
 _MOST_FRAMES = 30

@@ -53,7 +53,7 @@ class ByHand(Exercise):
         sheet = self.sheet(context, work)
         if work.closed or sheet.cursor is None:
             return None
-        count = f" ({sheet.cells.index(sheet.cursor) + 1} of {len(sheet.cells)})"
+        count = f" ({sheet.cells.index(sheet.cursor) + 1}\u00a0of\u00a0{len(sheet.cells)})"
         return Ask("number", [*tinted(sheet.question(sheet.cursor)), (count, "faint")])
 
     def answer(self, context: Context, work: Work, text: str) -> Outcome:

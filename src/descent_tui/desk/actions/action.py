@@ -23,7 +23,7 @@ def in_training(desk: Desk) -> bool:
 @dataclass(frozen=True)
 class Action:
     name: str
-    """Its word in the footer, and its command in plain mode."""
+    """Its command in plain mode, and what a lesson's `do:` link calls it."""
     keys: str
     """Separated by spaces. A key that types a character is written as that character."""
     about: str
@@ -36,6 +36,9 @@ class Action:
     """When the footer is short of room, the lowest numbers stay."""
     prominent: Callable[[Desk], bool] = always
     """Whether it deserves its place in the footer just now."""
+
+    word: str = ""
+    """Its word in the footer, if that is not its name."""
 
     @property
     def key_label(self) -> str:

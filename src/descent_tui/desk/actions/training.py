@@ -148,12 +148,20 @@ ACTIONS = (
         "w",
         "Set the weight by hand",
         _pick_weight,
+        word="weight",
         moves_lab=True,
         footer=3,
         prominent=_is_manual,
     ),
     Action(
-        "b", "b", "Set the bias by hand", _pick_bias, moves_lab=True, footer=3, prominent=_is_manual
+        "b",
+        "b",
+        "Set the bias by hand",
+        _pick_bias,
+        word="bias",
+        moves_lab=True,
+        footer=3,
+        prominent=_is_manual,
     ),
     Action(
         "manual",
@@ -174,7 +182,14 @@ ACTIONS = (
     ),
     _slider("less", "← - left", "Move the picked slider down", partial(_nudge, -1), footer=2),
     _slider("more", "→ + = right", "Move the picked slider up", partial(_nudge, 1), footer=2),
-    _slider("type", "enter", "Type a value for the picked slider", _type_value, footer=4),
+    _slider(
+        "type",
+        "enter",
+        "Type a value for the picked slider",
+        _type_value,
+        footer=4,
+        prominent=lambda desk: _adjusting(desk) and desk.enter_types,
+    ),
     Action("up", "↑", "Walk up the Map", partial(_walk, 1), on_map, moves_lab=True, footer=2),
     Action("down", "↓", "Walk down the Map", partial(_walk, -1), on_map, moves_lab=True, footer=2),
     Action(

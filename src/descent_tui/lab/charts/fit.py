@@ -96,7 +96,7 @@ def fit_chart(readout: Readout) -> Chart:
     inputs = _along(setup, x)
     line = problem.predict(step.params, inputs)
     series, marks = _parts(readout, inputs), []
-    legend: Line = [("⠶ ", "target"), ("data  ", ""), ("━ ", "prediction"), ("model", "")]
+    legend: Line = [("● ", "target"), ("data  ", ""), ("━ ", "prediction"), ("model", "")]
     if series:
         legend += [("  ┄ ", "run1"), ("parts", "")]
     if lab.exact and readout.optimum:
@@ -139,7 +139,7 @@ def _against_targets(readout: Readout, axis: Axis) -> Chart:
     data, rows = readout.setup.data, _some_rows(readout.setup.data)
     predictions = readout.setup.problem.predict(readout.step.params, rows.inputs)
     points = _dots(rows.targets, predictions, "prediction")
-    legend: Line = [("⠶ ", "prediction"), ("ŷ  ", ""), ("━ ", "target"), ("perfect", "")]
+    legend: Line = [("● ", "prediction"), ("ŷ  ", ""), ("━ ", "target"), ("perfect", "")]
     if len(rows) < len(data):
         legend.append((f"  {len(rows)} of {len(data)} rows", "faint"))
     gone = whereabouts(predictions, axis, "ŷ")

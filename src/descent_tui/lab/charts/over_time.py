@@ -85,7 +85,7 @@ def loss_chart(readout: Readout) -> Chart | NoChart:
 
     captions: list[Line] = [[("◆ ", "strong"), ("now ", ""), (number(step.loss), "loss")]]
     if lab.manual:
-        captions = [[("By hand: ", ""), (number(step.loss), "loss")]]
+        captions = [[("In manual mode: ", ""), (number(step.loss), "loss")]]
     else:
         height = math.log10(step.loss) if lab.log and step.loss > 0 else step.loss
         height = y.low if step.loss == 0 else min(max(height, y.low), y.high)

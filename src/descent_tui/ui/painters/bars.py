@@ -7,6 +7,7 @@ from typing import NamedTuple
 from textual.geometry import Region
 
 from descent_tui.desk.actions import ACTIONS, BY_NAME
+from descent_tui.desk.actions.training import on_map
 from descent_tui.desk.desk import Desk
 from descent_tui.lab.summary import about_data
 from descent_tui.text.charset import Spell
@@ -16,6 +17,7 @@ from descent_tui.ui.painters.frame import Scene
 from descent_tui.ui.panel import Hit, Picture
 
 _METER = 20
+_LAST_RANK_IN_A_LESSON = 9
 _IN_FOOTER = [action for action in ACTIONS if action.footer is not None]
 
 
@@ -68,10 +70,11 @@ def _hints(desk: Desk, more_to_read: bool) -> list[Hint]:
             else [Hint("↑↓", "scroll")]
         )
         return [*picks, Hint("esc", "back")]
-    hints = [Hint("↓", "read on")] if more_to_read else []
+    hints = [Hint("pgdn" if on_map(desk) else "↓", "read on")] if more_to_read else []
     for action in _IN_FOOTER:
-        if action.prominent(desk) and action.offered(desk):
-            word = "pause" if action.name == "play" and desk.playing else action.name
+        calm = desk.pages is None or (action.footer or 0) <= _LAST_RANK_IN_A_LESSON
+        if calm and action.prominent(desk) and action.offered(desk):
+            word = "pause" if action.name == "play" and desk.playing else action.word or action.name
             hints.append(Hint(action.key_label, word, action.footer or 0))
     return hints
 

@@ -56,6 +56,8 @@ def _parameters(readout: Readout, shift: int, width: int, spell: Spell) -> Line:
         if not readout.omits("loss"):
             line = [("  loss ", ""), (readout.show("loss", readout.step.loss), "loss")]
         return line or [("  Your own w and b.", "faint")]
+    if readout.omits("training"):
+        return line
     weights = len(names) - 1
     for count in range(min(weights, 4), 0, -1):
         line = [("  ", "")]
@@ -108,9 +110,9 @@ def paint_controls(scene: Scene) -> Picture:
         hits = [hit._replace(region=hit.region.translate((0, -1))) for hit in hits]
     lines += _words(desk, readout, width, scene.spell, scene.height - 2 - len(lines))
     if desk.lab.manual and not readout.omits("verdict"):
-        lines.append(spelled([("  Training is paused, untouched.", "faint")], scene.spell))
+        lines.append(spelled([("  Training waits, untouched.", "faint")], scene.spell))
 
-    title = "Manual" if desk.lab.manual else "Training"
+    title = "Manual" if desk.lab.manual else "Controls" if readout.omits("training") else "Training"
     if desk.playing:
         title += f", playing {desk.speed} a second"
     if readout.held:

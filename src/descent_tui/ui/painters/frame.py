@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from rich.cells import cell_len, set_cell_size
 from textual.geometry import Region
@@ -65,8 +65,21 @@ class Scene(NamedTuple):
         return self.terminal.spell
 
 
+class Box(Protocol):
+    """As much of a scene as a frame needs."""
+
+    @property
+    def width(self) -> int: ...
+    @property
+    def height(self) -> int: ...
+    @property
+    def focused(self) -> bool: ...
+    @property
+    def spell(self) -> Spell: ...
+
+
 def framed(
-    scene: Scene,
+    scene: Box,
     title: str,
     lines: list[Line],
     hits: list[Hit] | None = None,
@@ -92,7 +105,7 @@ def framed(
 def _rule(corners: str, label: tuple[str, str], foot: str, width: int, role: str) -> Line:
     text = label[0]
     if cell_len(text) > width - 6:
-        text = set_cell_size(text, width - 7).rstrip() + "…"
+        text = set_cell_size(text, width - 9).rstrip() + "..."
     text, foot = (f" {part} " if part else "" for part in (text, foot))
     if cell_len(text + foot) > width - 4:
         foot = ""

@@ -8,13 +8,15 @@ from descent_tui.ui.painters.frame import Scene, framed
 from descent_tui.ui.panel import Picture
 
 _USUAL_ROWS, _FEWEST_ROWS = 9, 3
-_MOST_WEIGHTS = 3
+_MOST_WEIGHTS = 4
+_GIVEN = 8  # the usual width of an x or y column
 
 
 def _weights(readout: Readout, shift: int, width: int) -> list[int]:
     """As many weights as have room for their columns, starting from the learner's choice."""
     total = len(readout.names) - 1
-    room = (width - 4 * (table.NARROWEST + 1)) // (2 * (table.NARROWEST + 1))
+    computed = table.NARROWEST + 1
+    room = (width - 1 - _GIVEN - 3 * computed) // (_GIVEN + computed)
     return sorted((shift + i) % total for i in range(min(total, _MOST_WEIGHTS, max(1, room))))
 
 

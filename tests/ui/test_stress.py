@@ -1,0 +1,90 @@
+"""Random keys, clicks, pastes, values and resizes, on every page. STRESS=2000 runs it long."""
+
+import os
+import random
+
+import numpy as np
+import pytest
+from rich.cells import cell_len
+from textual import events
+
+from descent_tui.core import Trainer
+from descent_tui.course.lessons import Course
+from descent_tui.desk.actions import BY_KEY
+from descent_tui.desk.actions.lesson import go_to_page
+from descent_tui.desk.desk import Desk
+from descent_tui.text.numbers import number
+from descent_tui.text.terminal import Terminal
+from tests.learner import course_desk, sitting_at
+
+MOVES_PER_PAGE = int(os.environ.get("STRESS", "25"))
+KEYS = [key for key in BY_KEY if key not in ("q", "←", "→", "↑", "↓")]
+KEYS += ["up", "down", "enter", "escape", "pagedown", "pageup", "backspace", "home", "1", "2"] * 3
+VALUES = ["0", "1", "2", "7", "-1", "0.1", "0.0845", "1e-320", "1e150", "-1e308", "1e999", "nan"]
+VALUES += ["1,2", "1e300 1e300", "5 0", "3 1", "1/0", "9^9^9", "(", "", " ", "[b]x", "日本語", "é"]
+PASTES = ["1\t2\n3\t4\n", "\x1b[31mred\x07", "a,b,c\n1,2,3\n4,5,7\n9,1,1", "x" * 20_000, "1,1\n1,1"]
+PASTES += ["x,y\n1e150,1e-150\n-1e150,0", "p,q\n1,yes\n2,no\n3,no", "e\u0301\u200d👩‍🔬"]
+SIZES = [(80, 24), (120, 40), (200, 50), (72, 20), (73, 45), (150, 21), (30, 8), (110, 32)]
+
+
+async def random_move(learner, chance):
+    width, height = learner.app.size
+    kind = chance.random()
+    if kind < 0.64:
+        await learner.press(chance.choice(KEYS))
+    elif kind < 0.8:
+        if learner.desk.prompt:
+            await learner.enter(chance.choice(VALUES))
+        else:
+            await learner.press(chance.choice("lwbdga@x"), *["enter"] * chance.randint(0, 1))
+    elif kind < 0.93:
+        mouse = chance.choice([events.MouseDown] * 3 + [events.MouseMove, events.MouseScrollDown])
+        x, y = chance.randrange(width), chance.randrange(height - 1)
+        learner.app.post_message(mouse(None, x, y, 0, 0, 1, False, False, False))
+        await learner.settle()
+    elif kind < 0.98:
+        await learner.paste(chance.choice(PASTES))
+    else:
+        await learner.resize(*chance.choice(SIZES))
+
+
+def check_panels(learner):
+    """Every line fits its panel, and the loss on show is the one that a fresh trainer gives."""
+    for name, panel in learner.app.desk_screen.panels.items():
+        if panel.place and "Too small" not in learner.screen_text():
+            widths = {cell_len("".join(text for text, _ in line)) for line in panel.picture.lines}
+            assert (widths, len(panel.picture.lines)) == (
+                {panel.place.width},
+                panel.place.height,
+            ), name
+    readout = learner.desk.readout
+    lab = readout.lab
+    if readout.hides("loss") or readout.filling or lab.shown > min(300, lab.length):
+        return
+    trainer = Trainer(lab.setup)
+    if lab.manual:
+        step = trainer.standing_at(lab.setup.problem.to_working_units(np.array(lab.knobs)))
+    else:
+        step = trainer.at(lab.shown)
+    spell = learner.app.terminal.spell
+    if "loss" in learner.showing():
+        assert f" {spell(number(step.loss))} " in learner.panel_text("loss")
+    if "table" in learner.showing() and " L = " in learner.panel_text("table"):
+        assert f"= {spell(number(step.state.loss))} " in learner.panel_text("table")
+
+
+@pytest.mark.parametrize("lesson", Course().lesson_ids)
+async def test_nothing_crashes_and_the_panels_agree_with_the_trainer(lesson, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # for whatever gets saved
+    monkeypatch.setattr(Desk, "finished", property(lambda _: False, lambda *_: None), False)
+    terminal = Terminal(ascii=lesson == "in-code", colours=0 if lesson == "real-data" else 256)
+    async with sitting_at(course_desk(), terminal=terminal) as learner:
+        for page in Course().lesson(lesson).pages:
+            chance = random.Random(f"{page.id} {MOVES_PER_PAGE}")
+            with learner.app.desk_screen.changing() as desk:
+                desk.cancel_job()
+                go_to_page(desk, f"{lesson}/{page.id}")
+            for _ in range(MOVES_PER_PAGE):
+                await random_move(learner, chance)
+                assert learner.app.is_running
+                check_panels(learner)
