@@ -31,6 +31,7 @@ _MIGRATIONS = (
         """CREATE TABLE drafts (
             learner TEXT, course TEXT, exercise TEXT, text TEXT NOT NULL,
             PRIMARY KEY (learner, course, exercise))""",
+        "CREATE TABLE courses (id TEXT PRIMARY KEY, folder BLOB NOT NULL)",
     ),
 )
 FORMAT_VERSION = len(_MIGRATIONS)
@@ -46,7 +47,7 @@ class Learner(NamedTuple):
     key: str
     name: str
     secret: str
-    """A salted hash of the PIN; empty until one is chosen."""
+    """A salted hash of the PIN."""
 
 
 class Place(NamedTuple):
@@ -78,18 +79,35 @@ class Store:
         self._connection, self._name = connection, name
 
     @classmethod
-    def open(cls, folder: Path, *, verify: bool = True) -> Self:
-        """The store in a folder, made if need be, and readable by its owner alone."""
+    def open(cls, folder: Path, *, verify: bool = True, called: str = "") -> Self:
+        """The store in a folder, made if need be, and readable by its owner alone.
+
+        Messages name its path, unless it is to be `called` something else.
+        """
         path = folder / FILE_NAME
+        name = called or str(path)
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not path.exists():  # closing any other handle on it would drop SQLite's locks
                 path.touch(mode=0o600)
         except OSError as error:
-            raise StoreError(f"Cannot save in {folder}: {error.strerror}.") from None
-        with _explained(str(path)):
-            store = cls(sqlite3.connect(path, timeout=5, isolation_level=None), str(path))
+            raise StoreError(f"Cannot save in {called or folder}: {error.strerror}.") from None
+        with _explained(name):
+            store = cls(sqlite3.connect(path, timeout=5, isolation_level=None), name)
         store._prepare(verify=verify)
+        return store
+
+    @classmethod
+    def snapshot(cls, folder: Path) -> Self:
+        """A copy in memory of a folder's store, which may be in use and is left as it is."""
+        path = folder / FILE_NAME
+        store = cls(sqlite3.connect(":memory:", isolation_level=None), str(path))
+        # Even a reader makes SQLite's side files, unless it is told that nobody is writing.
+        immutable = not path.with_name(f"{FILE_NAME}-wal").exists()
+        address = f"{path.absolute().as_uri()}?mode=ro&immutable={immutable:d}"
+        with _explained(str(path)), contextlib.closing(sqlite3.connect(address, uri=True)) as file:
+            file.backup(store._connection)
+        store._prepare(verify=True)
         return store
 
     @classmethod
@@ -219,6 +237,13 @@ class Store:
 
     def learners(self) -> list[Learner]:
         return [Learner(*row) for row in self._rows("SELECT * FROM learners ORDER BY key")]
+
+    def set_course(self, course: str, folder: Path) -> None:
+        self._rows("INSERT OR REPLACE INTO courses VALUES (?, ?)", course, os.fsencode(folder))
+
+    def course_folders(self) -> list[Path]:
+        """Where the teachers' own courses that were used with this store were then."""
+        return [Path(os.fsdecode(row[0])) for row in self._rows("SELECT folder FROM courses")]
 
 
 @contextlib.contextmanager

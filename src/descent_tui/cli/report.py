@@ -1,0 +1,79 @@
+"""`descent-tui report`: a learner's own progress, or a workshop's."""
+
+import argparse
+import json
+import os.path
+import shutil
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from descent_tui.cli.output import terminal_for
+from descent_tui.course import report, report_text
+from descent_tui.course.ledger import Ledger
+from descent_tui.course.report import Report
+from descent_tui.course.store import ALONE, FILE_NAME, Learner, Store, home
+from descent_tui.datafiles import write_csv
+from descent_tui.errors import InputError
+from descent_tui.text.charset import Spell
+from descent_tui.text.numbers import counted
+from descent_tui.text.safe import printable
+from descent_tui.text.styled import Paragraph, plain, say, wrap
+
+
+def run(args: argparse.Namespace) -> int:
+    store = _store(args.dir)
+    ledger = Ledger(store, report.courses_in(store, args.course))
+    alone = args.dir is None or (not ledger.learners and ALONE in ledger.places)
+    learners = [Learner(ALONE, "", "")] if alone else ledger.learners
+    reports = [report.report_of(ledger, learner) for learner in learners]
+    if args.format == "json":
+        print(json.dumps(report.as_json(ledger, reports), indent=2))
+    elif args.format == "csv":
+        write_csv(sys.stdout, report.CSV_HEADER, report.as_rows(reports))
+    else:
+        spell = terminal_for(args).spell
+        _print(_own(ledger, reports[0]) if alone else _class(ledger, reports, spell), spell)
+    return 0
+
+
+def _store(workshop: Path | None) -> Store:
+    folder = workshop or home()
+    if os.path.isfile(folder / FILE_NAME):  # noqa: PTH113 - Path.is_file raises if it may not look
+        return Store.snapshot(folder)
+    if workshop:
+        raise InputError(
+            f"There is no workshop in {printable(str(folder))}: it has no {FILE_NAME} that you "
+            "can read. Give the folder that descent-tui serve named when it started."
+        )
+    print("No progress has been saved yet. Run descent-tui to begin.", file=sys.stderr)
+    return Store.in_memory()
+
+
+def _own(ledger: Ledger, own: Report) -> Iterator[Paragraph]:
+    yield say(f"You have finished {own.done} of {counted(own.total, 'exercise')}.")
+    yield from report_text.work_of(ledger, own, everything=True)
+
+
+def _class(ledger: Ledger, reports: list[Report], spell: Spell) -> Iterator[Paragraph]:
+    if not reports:
+        yield say("Nobody has joined this workshop yet.")
+        return
+    yield from report_text.class_table(reports, spell)
+    if mistakes := list(report_text.common_mistakes(ledger)):
+        yield say("== Commonest mistakes, and how many learners made each ==")
+        yield from mistakes
+    for each in reports:
+        if work := list(report_text.work_of(ledger, each, everything=False)):
+            yield say(f"== {printable(each.name)} ==")
+            yield from work
+
+
+def _print(paragraphs: Iterator[Paragraph], spell: Spell) -> None:
+    """In a file or a pipe, an answer stays on one line, where a search can find it."""
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
+    for place, paragraph in enumerate(paragraphs):
+        if place and not paragraph.tight:
+            print()
+        for line in wrap(paragraph, width if paragraph.kind == "prose" else sys.maxsize, spell):
+            print(plain(line))

@@ -1,0 +1,145 @@
+"""What a learner, or each of a class, has done: as values, ready for any format."""
+
+import contextlib
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, fields
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from descent_tui.course.context import Context
+from descent_tui.course.exercises.base import inline_text
+from descent_tui.course.exercises.own_words import Checklist, Written
+from descent_tui.course.ledger import Ledger, Spot, Task
+from descent_tui.course.lessons import Course
+from descent_tui.course.open_page import page_lab
+from descent_tui.course.store import Learner, Store
+from descent_tui.course.work import ANSWERS, Event, Work
+from descent_tui.errors import InputError
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One learner's work on one exercise. The counts include what came before a redo."""
+
+    course: str
+    lesson: str
+    exercise: str
+    title: str
+    kind: str
+    status: str
+    attempts: int
+    hints: int
+    cells_shown: int
+    """How many cells of a table were filled in for them, on request."""
+    mistakes: dict[str, int]
+    answer: str
+    """The latest one."""
+    earlier_answers: list[str]
+    ticks: list[str]
+
+
+@dataclass(frozen=True)
+class Report:
+    name: str
+    lesson: str
+    page: str
+    done: int
+    """Exercises finished, or ended by opening the solution."""
+    total: int
+    exercises: list[Entry]
+
+    @property
+    def mistakes(self) -> Counter[str]:
+        return sum((Counter(entry.mistakes) for entry in self.exercises), Counter())
+
+
+CSV_HEADER = ("learner", *(field.name for field in fields(Entry)))
+
+
+def courses_in(store: Store, named: Path | None) -> list[Course]:
+    """The courses that the store was used with, as far as they can still be read."""
+    first = Course(named)
+    known = {course.id: course for course in (Course(), *_remembered(store))}
+    known |= {first.id: first} if named else {}
+    used = dict.fromkeys([p.course for p in store.places()] + [r.course for r in store.records()])
+    if not used:
+        return [first if named else [*known.values()][-1]]
+    return [known[name] for name in used if name in known]
+
+
+def _remembered(store: Store) -> Iterator[Course]:
+    for folder in store.course_folders():
+        with contextlib.suppress(InputError):  # its work is then listed by the exercises' ids
+            course = Course(folder)
+            for lesson in course.lessons:
+                _ = lesson.exercises
+            yield course
+
+
+def report_of(ledger: Ledger, learner: Learner) -> Report:
+    events, place = ledger.events[learner.key], ledger.places.get(learner.key)
+    entries = [
+        _entry(task, ledger.tasks.get(task), events.get(task, []))
+        for task in dict.fromkeys((*ledger.tasks, *events))
+    ]
+    lesson, page = (place.lesson, place.page) if place else ("", "")
+    done = len(ledger.closed[learner.key])
+    return Report(learner.name, lesson, page, done, len(ledger.tasks), entries)
+
+
+def _entry(task: Task, spot: Spot | None, events: list[Event]) -> Entry:
+    work = Work.of(events)
+    answers = [event for event in events if event.kind in ANSWERS]
+    own = [event for event in answers if not (event.kind == "kept" and event.detail)]
+    *earlier, latest = [event.text for event in own if event.text] or [""]
+    exercise = spot.page.exercise if spot else None
+    labels = _tick_labels(spot) if spot and work.ticks else {}
+    return Entry(
+        course=task.course,
+        lesson=spot.lesson.id if spot else "",
+        exercise=task.exercise,
+        title=spot.page.title if spot else task.exercise,
+        kind=exercise.kind if exercise else "",
+        status=work.status,
+        attempts=len(own),
+        hints=sum(event.kind == "hint" for event in events),
+        cells_shown=len(answers) - len(own),
+        mistakes=dict(Counter(name for e in events for name in e.mistakes).most_common()),
+        answer=latest,
+        earlier_answers=earlier,
+        ticks=[labels.get(tick, f"item {tick + 1}") for tick in sorted(map(int, work.ticks))],
+    )
+
+
+@cache
+def _tick_labels(spot: Spot) -> dict[int, str]:
+    exercise, catalog = spot.page.exercise, spot.course.catalog
+    if not isinstance(exercise, Checklist | Written):
+        return {}
+    items = exercise.items if isinstance(exercise, Checklist) else exercise.points
+    context = Context(page_lab(spot.lesson, spot.page, catalog), catalog, lambda _: Work())
+    return {place: inline_text(context, item) for place, item in enumerate(items)}
+
+
+def as_json(ledger: Ledger, reports: list[Report]) -> dict[str, Any]:
+    mistakes = [
+        {"course": task.course, "exercise": task.exercise, "mistake": name, "learners": count}
+        for task, counts in ledger.common_mistakes().items()
+        for name, count in counts
+    ]
+    return {"learners": [asdict(report) for report in reports], "mistakes": mistakes}
+
+
+def as_rows(reports: list[Report]) -> Iterator[list[str | int]]:
+    """A row for each learner and exercise, under `CSV_HEADER`."""
+    for report in reports:
+        for entry in report.exercises:
+            yield [report.name, *map(_cell, vars(entry).values())]
+
+
+def _cell(value: str | int | list[str] | dict[str, int]) -> str | int:
+    if isinstance(value, dict):
+        return " ".join(f"{name}:{count}" for name, count in value.items())
+    return " | ".join(value) if isinstance(value, list) else value
