@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from descent_tui.core import Setup
 from descent_tui.course.lessons import Course
 from descent_tui.course.progress import Progress
 from descent_tui.course.store import Learner, Store, home
@@ -61,11 +60,11 @@ class Session:
     def permit(self, lab: Lab) -> None:
         """Refuse a lab that asks more of a shared computer than one learner's part."""
         if self.guest is not None:
-            _check_share(lab.setup, max(lab.shown, lab.extended))
+            check_share(lab)
 
 
-def _check_share(setup: Setup, reach: int) -> None:
-    data = setup.data
+def check_share(lab: Lab) -> None:
+    setup, data, reach = lab.setup, lab.setup.data, max(lab.shown, lab.extended)
     if len(data) * (data.input_count + 1) > GUEST_CELLS:
         raise InputError(f"In a workshop, data can have at most {GUEST_CELLS:,} numbers.")
     per_update = len(data) * len(setup.model.parameter_names(data))

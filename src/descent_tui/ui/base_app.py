@@ -36,6 +36,12 @@ def _same_width(text: str) -> str:
     return "".join(in_ascii(mark).ljust(cell_len(mark))[: cell_len(mark)] for mark in text)
 
 
+def key_of(event: events.Key) -> str:
+    """The character typed, or else Textual's name for the key."""
+    typed = event.is_printable and event.key != "space" and "+" not in event.key[:-1]
+    return event.character if typed and event.character else event.key
+
+
 class TerminalApp(App[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", show=False, priority=True)]
     ALLOW_SELECT = False

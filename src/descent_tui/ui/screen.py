@@ -23,7 +23,7 @@ from descent_tui.errors import InputError
 from descent_tui.text.styled import say, wrap
 from descent_tui.ui import keys
 from descent_tui.ui.arrangement import SMALLEST, arrange
-from descent_tui.ui.base_app import TerminalApp
+from descent_tui.ui.base_app import TerminalApp, key_of
 from descent_tui.ui.painters.bars import paint_footer, paint_header
 from descent_tui.ui.painters.controls import controls_height, paint_controls
 from descent_tui.ui.painters.frame import Scene, Scroll
@@ -146,9 +146,8 @@ class DeskScreen(Screen[None], inherit_bindings=False):
         if event.key == "ctrl+p":
             return
         event.stop()
-        typed = event.is_printable and event.key != "space" and "+" not in event.key[:-1]
         with self.changing():
-            self._press(event.character if typed and event.character else event.key)
+            self._press(key_of(event))
 
     def _press(self, key: str) -> None:
         keys.press(self.desk, key, self._scroll)

@@ -1,0 +1,67 @@
+"""Names, PINs and the room code."""
+
+import hashlib
+import hmac
+import secrets
+import unicodedata
+from importlib import resources
+
+from descent_tui.course.store import Learner
+from descent_tui.errors import InputError
+
+PIN_LENGTHS = range(4, 65)
+LONGEST_NAME = 40
+REMOVED = "removed"
+"""Stands in for the secret of a learner whom the teacher has removed. No PIN matches it."""
+CODE_WORDS = 4
+WORDS = resources.files(__package__).joinpath("words.txt").read_text("ascii").split()
+# About 25 ms and 8 MB a try: dearer would keep a class waiting when it all joins at once.
+_SCRYPT_COST = 2**13
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
+
+
+def learner_called(typed: str) -> Learner:
+    """Letter case, spacing and the way an accent was typed make no difference to the key."""
+    name = " ".join(typed.split())
+    if not 1 <= len(name) <= LONGEST_NAME:
+        raise InputError(
+            f"A name has 1 to {LONGEST_NAME} characters. It goes before the @ in your ssh command."
+        )
+    return Learner(_folded(name), name, "")
+
+
+def hashed(pin: str) -> str:
+    return _secret(pin, _SCRYPT_COST, secrets.token_hex(16))
+
+
+def pin_matches(pin: str, secret: str) -> bool:
+    if secret == REMOVED:
+        return False
+    _, cost, salt, _ = secret.split("$")
+    return hmac.compare_digest(_secret(pin, int(cost), salt), secret)
+
+
+def _secret(pin: str, cost: int, salt: str) -> str:
+    typed = unicodedata.normalize("NFKC", pin).encode()
+    digest = hashlib.scrypt(typed, salt=bytes.fromhex(salt), n=cost, r=8, p=1, dklen=32)
+    return f"scrypt${cost}${salt}${digest.hex()}"
+
+
+def new_pin() -> str:
+    return f"{secrets.randbelow(10**6):06}"
+
+
+def new_code() -> str:
+    return "-".join(secrets.SystemRandom().sample(WORDS, CODE_WORDS))
+
+
+def heard(code: str) -> str:
+    """What is left of a code that has been read aloud: no capitals, spaces or dashes."""
+    return "".join(filter(str.isalnum, _folded(code)))
+
+
+def code_matches(typed: str, code: str) -> bool:
+    return hmac.compare_digest(heard(typed).encode(), heard(code).encode())

@@ -1,0 +1,110 @@
+"""One SSH connection: the room code, then the PIN, then a seat and nothing else."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from asyncssh import DISC_BY_APPLICATION, SSHServer, SSHServerConnection
+
+from descent_tui import limits
+from descent_tui.course.store import Learner
+from descent_tui.errors import InputError
+from descent_tui.workshop.credentials import PIN_LENGTHS, learner_called
+from descent_tui.workshop.room import Room, TryAgain
+from descent_tui.workshop.seat import Seat
+
+MOST_WAITING = limits.LEARNERS + 50
+Challenge = bool | tuple[str, str, str, Sequence[tuple[str, bool]]]
+
+
+class Lobby:
+    """Every open connection, oldest first."""
+
+    def __init__(self) -> None:
+        self.doors: list[Door] = []
+
+    def enter(self, door: "Door") -> None:
+        """When too many hang about, the busiest address loses its oldest: the newcomer gets in."""
+        self.doors.append(door)
+        waiting = [each for each in self.doors if not each.is_seated]
+        if len(waiting) > MOST_WAITING:
+            busiest = Counter(each.address for each in waiting).most_common(1)[0][0]
+            oldest = next(each for each in waiting if each.address == busiest)
+            self.leave(oldest)
+            oldest.connection.abort()
+
+    def leave(self, door: "Door") -> None:
+        if door in self.doors:
+            self.doors.remove(door)
+
+
+class Door(SSHServer):
+    """asyncssh refuses every kind of forwarding unless a method here allows it, and none does."""
+
+    def __init__(self, room: Room, lobby: Lobby) -> None:
+        self._room, self._lobby = room, lobby
+        self._gave_code = False
+        self._learner: Learner | None = None
+        self._seat: Seat | None = None
+
+    @property
+    def is_seated(self) -> bool:
+        return self._seat is not None and self._room.is_seated(self._seat)
+
+    @property
+    def was_seated(self) -> bool:
+        return self._seat is not None
+
+    def connection_made(self, conn: SSHServerConnection) -> None:
+        self.connection = conn
+        self.address: str = (conn.get_extra_info("peername") or ("",))[0]
+        self._lobby.enter(self)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._lobby.leave(self)
+
+    def kbdint_auth_supported(self) -> bool:
+        return True
+
+    def get_kbdint_challenge(self, username: str, lang: str, submethods: str) -> Challenge:
+        try:
+            return self._question(learner_called(username))
+        except InputError as error:
+            return self._refuse(error)
+
+    def _question(self, asker: Learner) -> Challenge:
+        """Whether a name is taken is told only to those who have the code."""
+        if not self._gave_code:
+            return "", "", "", [("Room code: ", True)]
+        self._room.check_welcome(asker.key)
+        if self._room.knows(asker.key):
+            return "", "", "", [("Your PIN (it will not show as you type): ", False)]
+        advice = (
+            f"Welcome! Make up a PIN of {PIN_LENGTHS[0]} or more digits or letters, and remember "
+            "it: it brings you back to your work."
+        )
+        return "", advice, "", [("New PIN (it will not show as you type): ", False)]
+
+    async def validate_kbdint_response(self, username: str, responses: Sequence[str]) -> Challenge:
+        if len(responses) != 1:
+            return False
+        try:
+            asker = learner_called(username)
+            if not self._gave_code:
+                await self._room.check_code(responses[0], self.address)
+                self._gave_code = True
+                return self._question(asker)
+            self._learner = await self._room.check_pin(asker, responses[0], self.address)
+        except InputError as error:
+            return self._refuse(error)
+        return True
+
+    def _refuse(self, error: InputError) -> bool:
+        self.connection.send_auth_banner(f"{error}\n")
+        if not isinstance(error, TryAgain):
+            self.connection.disconnect(DISC_BY_APPLICATION, str(error))
+        return False
+
+    def session_requested(self) -> Seat:
+        assert self._learner is not None
+        self._seat = Seat(self._room, self._learner)
+        return self._seat

@@ -1,0 +1,115 @@
+"""The program that learners' processes are forked from: warm, and with nothing of the server's.
+
+`forker COURSE REQUESTS` forks for each terminal and connection that are sent on that socket.
+`forker COURSE TERMINAL CONNECTION` serves one learner itself, where forking is unsafe.
+"""
+
+import asyncio
+import contextlib
+import gc
+import importlib
+import os
+import signal
+import socket
+import sys
+import traceback
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any, NoReturn
+
+from textual.pilot import Pilot
+
+from descent_tui.course.lessons import Course
+from descent_tui.course.store import Learner, Store
+from descent_tui.desk.session import Guest, Session
+from descent_tui.errors import InputError
+from descent_tui.ui.app import DescentApp
+from descent_tui.workshop.guest import GuestDesk, attend
+
+_LOADED_WHEN_NEEDED = (
+    "textual.drivers.linux_driver",
+    "descent_tui.programs.generate",
+    "descent_tui.programs.live",
+    "descent_tui.text.highlight",
+)
+
+
+def main(folder: str, *descriptors: str) -> None:
+    gc.disable()  # collecting would write to, and so copy, the memory that learners share
+    course = _course_in(folder)
+    if len(descriptors) == 2:
+        _attend(course, *map(int, descriptors))
+    _warm_up(course)
+    _fork_on_request(course, socket.socket(fileno=int(descriptors[0])))
+
+
+def _course_in(folder: str) -> Course:
+    """Seen from inside its folder, so that no message about it can show the host's paths."""
+    os.chdir(folder or "/")
+    return Course(Path() if folder else None)
+
+
+def _warm_up(course: Course) -> None:
+    """Do once, for everyone, what each learner's first moments would do."""
+
+    async def look_around(pilot: Pilot[Any]) -> None:
+        await pilot.press("n", "s", "v", "v", "t", "enter", "escape")
+        pilot.app.exit()
+
+    for module in _LOADED_WHEN_NEEDED:
+        importlib.import_module(module)
+    with contextlib.suppress(InputError):
+        for lesson in course.lessons:
+            _ = lesson.exercises
+    store = Store.in_memory()
+    desk = GuestDesk(Session(course, Guest(Learner("", "", ""), store)), lambda _: None)
+    asyncio.run(DescentApp(desk).run_async(headless=True, size=(120, 40), auto_pilot=look_around))
+    store.close()
+    gc.disable()
+    gc.freeze()
+
+
+def _fork_on_request(course: Course, requests: socket.socket) -> NoReturn:
+    children: set[int] = set()
+
+    def reap(*_: object) -> None:
+        for pid in tuple(children):
+            with contextlib.suppress(ChildProcessError):  # a signal within this one got there first
+                if os.waitpid(pid, os.WNOHANG)[0]:
+                    children.discard(pid)
+
+    signal.signal(signal.SIGCHLD, reap)
+    with contextlib.suppress(ConnectionError):
+        requests.send(b"ready")
+        while descriptors := socket.recv_fds(requests, 1, 2)[1]:
+            with contextlib.suppress(OSError):  # with no room for a process, that session ends
+                if pid := os.fork():
+                    children.add(pid)
+                    reap()
+                else:
+                    requests.close()
+                    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+                    _attend(course, *descriptors)
+            for descriptor in descriptors:
+                os.close(descriptor)
+    # The server has stopped or been killed.
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    for pid in children:
+        os.kill(pid, signal.SIGKILL)
+        os.waitpid(pid, 0)
+    os._exit(0)
+
+
+def _attend(course: Course, terminal: int, server: int) -> NoReturn:
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)  # nohup would have had it ignored
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        attend(course, terminal, Connection(server))
+    except Exception:
+        traceback.print_exc()
+    finally:
+        os._exit(0)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,204 @@
+"""One learner's process: the app or plain mode, following the teacher when asked to."""
+
+import asyncio
+import contextlib
+import gc
+import io
+import os
+import resource
+import select
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from multiprocessing.connection import Connection
+from typing import TYPE_CHECKING
+
+from descent_tui.course.lessons import Course
+from descent_tui.course.reader import Reader
+from descent_tui.course.store import Learner, Store, StoreError
+from descent_tui.desk.actions import BY_NAME
+from descent_tui.desk.actions.lesson import go_to_page
+from descent_tui.desk.desk import Desk
+from descent_tui.desk.session import Guest, Session
+from descent_tui.errors import InputError
+from descent_tui.lab.links import followed
+from descent_tui.lab.state import Lab
+from descent_tui.plain.loop import PlainMode
+from descent_tui.text.terminal import Terminal
+from descent_tui.ui.app import DescentApp
+from descent_tui.workshop.messages import Finished, Move, Started, Status, Ticket
+
+if TYPE_CHECKING:
+    from _typeshed import WriteableBuffer
+
+_MOST_MEMORY = 2**30
+
+
+class GuestDesk(Desk):
+    """A desk that keeps the server informed."""
+
+    def __init__(self, session: Session, inform: Callable[[Status], None]) -> None:
+        self._inform, self._status = inform, Status()
+        try:
+            super().__init__(session, Reader(session.course, session.progress))
+        except InputError as error:  # a fault in one page must not shut a learner out
+            super().__init__(session, lab_from("", session.course))
+            self.tell(f"{session.welcome} {error} Press t to go to another page.")
+
+    @contextlib.contextmanager
+    def attempt(self) -> Iterator[None]:
+        with super().attempt():
+            yield
+        away = "" if self.reader else self.pages.title if self.pages else "The lab"
+        status = Status(away, self.session.progress.problem)
+        if status != self._status:
+            self._status = status
+            self._inform(status)
+
+    def follow(self, move: Move) -> None:
+        self.when_free(partial(self._go, move))
+
+    def _go(self, move: Move) -> None:
+        self.cancel_job()
+        if move.page:
+            go_to_page(self, move.page)
+            self.tell("Your teacher has brought the class to this page.")
+            return
+        lab = lab_from(move.lab, self.session.course)
+        if self.page:
+            BY_NAME["lab"](self)
+        self.change(replace(lab, hidden=lab.hidden | (self.lab.hidden & {"limit"})))
+        self.tell("Your teacher has set up the lab. The contents (t) lead back to the lessons.")
+
+
+def lab_from(link: str, course: Course) -> Lab:
+    return followed(Lab.of(course.catalog.source("study")), link, course.catalog)
+
+
+def attend(course: Course, terminal: int, server: Connection) -> None:
+    """Run one learner's sitting on a pty or a socket. This process is theirs from now on."""
+    server.send(Started(os.getpid()))
+    ticket: Ticket = server.recv()
+    _limit_resources()
+    _take_over(terminal, ticket.environment)
+    try:
+        store = Store.open(ticket.folder, verify=False, called="the workshop's progress file")
+    except StoreError as error:
+        print(f"{error} Please tell your teacher.", flush=True)
+        server.send(Status(saving_problem=str(error)))
+    else:
+        session = Session(course, Guest(Learner(ticket.key, ticket.name, ""), store))
+        desk, looks = GuestDesk(session, server.send), Terminal.detect(ticket.environment)
+        desk.theme = looks.theme
+        if not ticket.has_screen:
+            _in_plain_text(desk, looks, server)
+        elif not asyncio.run(_on_screen(desk, looks, server)):
+            return
+        session.progress.sync()  # a last try at whatever a full disk held up
+        server.send(Status(saving_problem=session.progress.problem))
+    server.send(Finished())
+
+
+def _limit_resources() -> None:
+    for limit, most in ((resource.RLIMIT_CORE, 0), (resource.RLIMIT_DATA, _MOST_MEMORY)):
+        with contextlib.suppress(ValueError):  # it is lower already, or macOS has no such limit
+            resource.setrlimit(limit, (most, most))
+
+
+def _take_over(terminal: int, environment: dict[str, str]) -> None:
+    """Read from the learner and write to them. Standard error stays the workshop's error log."""
+    log = os.dup(2)
+    if os.isatty(terminal):
+        os.login_tty(terminal)
+    else:
+        os.dup2(terminal, 0)
+        os.dup2(terminal, 1)
+    os.dup2(log, 2)
+    os.close(log)
+    sys.stdout = open(1, "w", encoding="utf-8", errors="replace", closefd=False)  # noqa: SIM115
+    sys.__stderr__ = sys.stdout  # type: ignore[misc]  # where Textual draws
+    os.environ.clear()
+    os.environ.update(environment)
+
+
+async def _on_screen(desk: GuestDesk, looks: Terminal, server: Connection) -> bool:
+    """False if the app crashed."""
+    app = DescentApp(desk, looks)
+
+    def follow(move: Move) -> None:
+        with app.desk_screen.changing():
+            desk.follow(move)
+
+    def listen() -> None:
+        app.call_later(follow, _next_move(server))
+
+    asyncio.get_running_loop().add_reader(server, listen)
+    await app.run_async()
+    return not app.return_code
+
+
+def _next_move(server: Connection) -> Move:
+    try:
+        move: Move = server.recv()
+    except (EOFError, OSError):  # the server has gone, and so has the learner
+        os._exit(0)
+    return move
+
+
+def _in_plain_text(desk: GuestDesk, looks: Terminal, server: Connection) -> None:
+    gc.enable()
+    with contextlib.suppress(KeyboardInterrupt):
+        _FollowingPlainMode(desk, looks, server).run()
+    sys.stdout.flush()
+
+
+class _FollowingPlainMode(PlainMode):
+    """A half-typed line cannot be seen from here, so where it might be an answer, we wait."""
+
+    desk: GuestDesk
+
+    def __init__(self, desk: GuestDesk, looks: Terminal, server: Connection) -> None:
+        keyboard = io.BufferedReader(_Keyboard(server, self._called))
+        source = io.TextIOWrapper(keyboard, encoding="utf-8", errors="replace")
+        super().__init__(desk, source, sys.stdout, looks.spell)
+        self._move: Move | None = None
+
+    def _called(self, move: Move) -> None:
+        self._move, page = move, self.desk.page
+        print()
+        if self.desk.prompt or (page and page.is_open and page.ask):
+            print("Your teacher is moving the class on. Finish your line, and you will follow.")
+        else:
+            self._follow()
+        print("> ", end="", flush=True)
+
+    def _follow(self) -> None:
+        if self._move:
+            move, self._move = self._move, None
+            self.desk.follow(move)
+            self.catch_up()
+
+    def enter(self, line: str) -> None:
+        super().enter(line)
+        prompt = self.desk.prompt
+        if not (self.desk.finished or (prompt and prompt.mode in ("text", "rows"))):
+            self._follow()
+
+
+class _Keyboard(io.RawIOBase):
+    """Standard input, which hears the teacher while it waits for the learner."""
+
+    def __init__(self, server: Connection, on_move: Callable[[Move], None]) -> None:
+        self._server, self._on_move = server, on_move
+
+    def readable(self) -> bool:
+        return True
+
+    def isatty(self) -> bool:
+        return os.isatty(0)
+
+    def readinto(self, buffer: "WriteableBuffer") -> int:
+        while self._server.fileno() in select.select([0, self._server.fileno()], [], [])[0]:
+            self._on_move(_next_move(self._server))
+        return os.readv(0, [buffer])

@@ -1,0 +1,126 @@
+"""Hosting a workshop from start to finish, with the class view or a log."""
+
+import contextlib
+import queue
+import resource
+import signal
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from descent_tui.course.ledger import Ledger
+from descent_tui.course.lessons import Course
+from descent_tui.course.store import Store
+from descent_tui.text.terminal import Terminal
+from descent_tui.workshop.address import Invitation, listening_socket, reachable_at
+from descent_tui.workshop.folder import claimed
+from descent_tui.workshop.launcher import Launcher
+from descent_tui.workshop.room import News, Room
+from descent_tui.workshop.server import Server
+
+_OPEN_FILES = 4096
+_MOST_UNREAD = 10_000
+
+
+class Plan(NamedTuple):
+    folder: Path
+    course: Path | None = None
+    host: str | None = None
+    port: int = 0
+    code: str | None = None
+    size: int = 1
+
+
+class Workshop:
+    """A workshop that is open."""
+
+    def __init__(self, course: Course, ledger: Ledger, invitation: Invitation) -> None:
+        self.course, self.ledger, self.invitation = course, ledger, invitation
+        self.server = Server()
+        self.news: queue.SimpleQueue[News] = queue.SimpleQueue()
+        self.stopping = False
+
+    def tell(self, news: News) -> None:
+        if self.news.qsize() < _MOST_UNREAD:
+            self.news.put(news)
+
+    def stop(self) -> None:
+        self.stopping = True
+        self.news.put(News("Stopping."))
+
+
+@contextlib.contextmanager
+def opened(plan: Plan) -> Iterator[Workshop]:
+    course = Course(plan.course)
+    for lesson in course.lessons:  # a fault is better found now than by a learner
+        _ = lesson.exercises
+    _allow_open_files()
+    with contextlib.ExitStack() as stack:
+        listener = stack.enter_context(listening_socket(plan.host, plan.port))
+        folder = stack.enter_context(claimed(plan.folder, plan.code))
+        store = stack.enter_context(contextlib.closing(Store.open(folder.path)))
+        if plan.course:
+            store.set_course(course.id, plan.course.resolve())
+        launcher = stack.enter_context(contextlib.closing(Launcher(plan.course, folder.errors)))
+        bound, port = listener.getsockname()[:2]
+        fingerprint = folder.host_key.get_fingerprint()
+        invitation = Invitation(reachable_at(bound), port, folder.code, fingerprint, folder.path)
+        workshop = Workshop(course, Ledger(store, [course]), invitation)
+        launcher.wait_until_warm()
+        make_room = partial(Room, folder.path, folder.code, plan.size, launcher, workshop.tell)
+        with workshop.server.running(listener, folder.host_key, make_room):
+            yield workshop
+
+
+def _allow_open_files() -> None:
+    """Each learner takes three, and macOS starts a program with 256."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(_OPEN_FILES, hard)
+    if 0 <= soft < wanted:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
+def host(plan: Plan, terminal: Terminal | None) -> None:
+    """Until the teacher or a signal stops it. With no terminal to draw on, it logs."""
+    _on_stop_signals(_give_up)
+    with opened(plan) as workshop:
+        _on_stop_signals(workshop.stop)
+        _print(*workshop.invitation.lines())
+        if terminal is None or not _show_class(workshop, terminal):
+            while not workshop.stopping:
+                _log(workshop.news.get())
+    while terminal is None and not workshop.news.empty():
+        _log(workshop.news.get())
+    _log(News("The workshop has stopped. Start it with the same --dir to carry on."))
+
+
+def _show_class(workshop: Workshop, terminal: Terminal) -> bool:
+    """False if the view crashed, which is no reason to send the class home."""
+    from descent_tui.workshop.view.app import ClassApp  # a service need not load Textual
+
+    app = ClassApp(workshop, terminal)
+    app.run(mouse=False)  # which leaves the mouse free to copy the line to share
+    if app.return_code:
+        _log(News("The class view has failed, but the workshop goes on. Ctrl+C stops it."))
+    return not app.return_code
+
+
+def _give_up() -> None:
+    raise SystemExit
+
+
+def _on_stop_signals(act: Callable[[], None]) -> None:
+    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+        if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+            signal.signal(number, lambda *_: act())
+
+
+def _log(news: News) -> None:
+    _print(f"{time.strftime('%Y-%m-%d %H:%M:%S')}  {'Warning: ' * news.is_warning}{news.text}")
+
+
+def _print(*lines: str) -> None:
+    with contextlib.suppress(OSError):  # the log's disk is full, or its reader has gone
+        print(*lines, sep="\n", flush=True)

@@ -1,0 +1,170 @@
+"""Who may come in, who is here, and what the teacher can do about it."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import NamedTuple
+
+from descent_tui.course.store import Learner, Store, StoreError
+from descent_tui.errors import InputError
+from descent_tui.text.safe import printable
+from descent_tui.workshop import credentials, guesses
+from descent_tui.workshop.credentials import PIN_LENGTHS, REMOVED
+from descent_tui.workshop.guesses import Turnstile
+from descent_tui.workshop.launcher import Launcher
+from descent_tui.workshop.messages import Move, Status
+from descent_tui.workshop.seat import Seat
+
+_WAS_REMOVED = "The teacher has removed this name from the workshop."
+_HASHERS = 2
+_SUSPICIOUS = 5
+
+
+class News(NamedTuple):
+    text: str
+    is_warning: bool = False
+
+
+class TryAgain(InputError):
+    """The learner may answer the same question again."""
+
+
+class Room:
+    """Everything here happens on the server's event loop."""
+
+    def __init__(
+        self, folder: Path, code: str, size: int, launcher: Launcher, tell: Callable[[News], None]
+    ) -> None:
+        self.folder, self.launcher = folder, launcher
+        self._code, self._size, self._tell = code, size, tell
+        self._store = Store.open(folder, verify=False)
+        self._learners = {learner.key: learner for learner in self._store.learners()}
+        self._seats: dict[str, Seat] = {}
+        self._closing = False
+        self._hashers = ThreadPoolExecutor(_HASHERS)
+        self._codes = Turnstile(guesses.after_wrong_codes)
+        self._pins = Turnstile(guesses.after_wrong_pins)
+        self._names = Turnstile(guesses.after_wrong_pins_anywhere)
+
+    def log(self, text: str) -> None:
+        self._tell(News(printable(text)))
+
+    def warn(self, text: str) -> None:
+        self._tell(News(printable(text), is_warning=True))
+
+    # Coming in
+
+    def knows(self, key: str) -> bool:
+        return key in self._learners
+
+    async def check_code(self, typed: str, address: str) -> None:
+        async with self._codes.turn(address) as queue:
+            if not credentials.code_matches(typed, self._code):
+                queue.was_wrong()
+                if queue.wrong.bit_count() == 1:  # 1, 2, 4, 8…: a guesser cannot flood the log
+                    self.log(f"Wrong room code from {address} ({queue.wrong} so far).")
+                raise TryAgain("That is not the room code. Ask your teacher for it.")
+
+    def check_welcome(self, key: str) -> None:
+        """Refuse someone who cannot come in, whatever their PIN."""
+        if self._closing:
+            raise InputError("The workshop is closing.")
+        if self.knows(key) and self._learners[key].secret == REMOVED:
+            raise InputError(_WAS_REMOVED)
+        if key not in self._seats and len(self._seats) >= self._size:
+            self.warn(f"Someone was turned away: the room is full, at {self._size}.")
+            raise InputError(
+                f"The room is full: its limit is {self._size}. Try again when someone has left."
+            )
+
+    async def check_pin(self, asker: Learner, pin: str, address: str) -> Learner:
+        """A name's first PIN claims it. Of two who race for one name, the second must match it."""
+        if len(pin) not in PIN_LENGTHS:
+            raise TryAgain(f"A PIN has {PIN_LENGTHS[0]} to {PIN_LENGTHS[-1]} characters.")
+        key, run = asker.key, asyncio.get_running_loop().run_in_executor
+        async with self._pins.turn(key, address) as here, self._names.turn(key) as anywhere:
+            known = self._learners.get(key)
+            if known is None:
+                secret = await run(self._hashers, credentials.hashed, pin)
+                return self._enrol(asker._replace(secret=secret))
+            if await run(self._hashers, credentials.pin_matches, pin, known.secret):
+                return known
+            here.was_wrong()
+            anywhere.was_wrong()
+            tell = self.log if anywhere.wrong % _SUSPICIOUS else self.warn
+            tell(f"Wrong PIN for {known.name} from {address} ({anywhere.wrong} so far).")
+        raise TryAgain(
+            "That is not the PIN for this name. If you have forgotten it, ask your teacher.\n"
+            "If you are new here, the name is taken: press Ctrl+C and join under another."
+        )
+
+    def _enrol(self, learner: Learner) -> Learner:
+        try:
+            self._save(learner)
+        except StoreError as error:
+            self.warn(f"{learner.name} could not join. {error}")
+            raise InputError(
+                "The teacher's computer cannot save anything just now: its disk may be full. "
+                "Please tell your teacher."
+            ) from None
+        return learner
+
+    def _save(self, learner: Learner) -> None:
+        self._store.set_learner(learner)
+        self._learners[learner.key] = learner
+
+    def seat(self, seat: Seat) -> None:
+        key, name, _ = seat.learner
+        self.check_welcome(key)
+        if seat.learner != self._learners[key]:
+            raise InputError("Your PIN has been changed. Join again with the new one.")
+        if earlier := self._seats.get(key):
+            earlier.end("You have joined from another window, and your work carries on there.")
+        self._seats[key] = seat
+        self.log(f"{name} joined{' from another window' * bool(earlier)}. {len(self._seats)} here.")
+
+    def is_seated(self, seat: Seat) -> bool:
+        return self._seats.get(seat.learner.key) is seat
+
+    def vacate(self, seat: Seat) -> None:
+        self.launcher.reap()
+        if self.is_seated(seat):
+            del self._seats[seat.learner.key]
+            self.log(f"{seat.learner.name} left. {len(self._seats)} here.")
+
+    # The teacher
+
+    async def present(self) -> dict[str, Status]:
+        return {key: seat.status for key, seat in self._seats.items()}
+
+    async def bring(self, move: Move) -> int:
+        for seat in self._seats.values():
+            seat.move(move)
+        return len(self._seats)
+
+    async def reset_pin(self, key: str) -> str:
+        """A new PIN for the teacher to pass on, so that the name is never open to all comers."""
+        pin, run = credentials.new_pin(), asyncio.get_running_loop().run_in_executor
+        secret = await run(self._hashers, credentials.hashed, pin)
+        self._save(self._learners[key]._replace(secret=secret))
+        self._pins.forgive(key)
+        self._names.forgive(key)
+        return pin
+
+    async def remove(self, key: str) -> None:
+        self._save(self._learners[key]._replace(secret=REMOVED))
+        if seat := self._seats.get(key):
+            seat.end(f"{_WAS_REMOVED} Your work is kept.")
+
+    async def close(self, patience: float) -> None:
+        self._closing = True
+        seats = list(self._seats.values())
+        for seat in seats:
+            seat.end("The workshop has stopped. Your answers are saved for when it starts again.")
+        if seats:
+            await asyncio.wait(
+                [asyncio.create_task(s.ended.wait()) for s in seats], timeout=patience
+            )
+        self._hashers.shutdown(cancel_futures=True)
+        self._store.close()

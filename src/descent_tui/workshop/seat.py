@@ -1,0 +1,163 @@
+"""One learner's SSH session: it starts their process, and sees it out."""
+
+import asyncio
+import contextlib
+import os
+import re
+import signal
+from multiprocessing.connection import Connection
+from typing import TYPE_CHECKING
+
+from asyncssh import SSHServerChannel, SSHServerSession
+
+from descent_tui.course.store import Learner
+from descent_tui.errors import InputError
+from descent_tui.workshop.folder import ERROR_LOG
+from descent_tui.workshop.line import Line
+from descent_tui.workshop.messages import Finished, Move, Started, Status, Ticket
+
+if TYPE_CHECKING:
+    from descent_tui.workshop.room import Room
+
+TERMINAL_VARIABLES = ("LANG", "LC_ALL", "LC_CTYPE", "NO_COLOR", "COLORTERM", "COLORFGBG")
+_PLAUSIBLE = re.compile(r"[ -~]{1,64}")
+# Undoes all that Textual asks of a terminal: synchronised output, the keyboard protocol, the
+# mouse, focus, paste and size reports, no wrapping, no cursor, colours and the second screen.
+RESTORE_TERMINAL = (
+    "\x1b[?2026l\x1b[<u\x1b[?1000l\x1b[?1003l\x1b[?1015l\x1b[?1006l\x1b[?1016l"
+    "\x1b[?1004l\x1b[?2004l\x1b[?2048l\x1b[?7h\x1b[?25h\x1b[0m\x1b[?1049l"
+)
+COME_BACK = "Join again with the same name and PIN to carry on."
+
+
+class Seat(SSHServerSession[bytes]):
+    """The one thing on offer. asyncssh refuses commands and subsystems unless told otherwise."""
+
+    def __init__(self, room: "Room", learner: Learner) -> None:
+        self._room, self.learner = room, learner
+        self.status = Status()
+        self.ended = asyncio.Event()
+        self._line: Line | None = None
+        self._process: Connection | None = None
+        self._pid = 0
+        self._has_screen = self._finished = False
+        self._farewell: str | None = None
+        """Set once we have decided to end the session."""
+
+    # What asyncssh tells us
+
+    def connection_made(self, chan: SSHServerChannel[bytes]) -> None:
+        self._channel = chan
+
+    def shell_requested(self) -> bool:
+        return True
+
+    def session_started(self) -> None:
+        try:
+            self._room.seat(self)
+            self._start_process()
+        except InputError as error:
+            self._leave(str(error), 1)
+        except OSError as error:
+            self._room.warn(f"Cannot start a session for {self.learner.name}: {error.strerror}.")
+            self._leave("The teacher's computer cannot start another session just now.", 1)
+
+    def data_received(self, data: bytes, datatype: int | None) -> None:
+        if self._line:
+            self._line.type(data)
+
+    def eof_received(self) -> bool:
+        if self._line and not self._has_screen:
+            self._line.end_typing()
+        return True
+
+    def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
+        if self._line:
+            self._line.resize(width, height)
+
+    def pause_writing(self) -> None:
+        if self._line:
+            self._line.pause_output()
+
+    def resume_writing(self) -> None:
+        if self._line:
+            self._line.resume_output()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.end("")
+
+    # What the room asks of us
+
+    def move(self, move: Move) -> None:
+        self._send(move)
+
+    def end(self, farewell: str) -> None:
+        """Every answer and draft is saved as it is typed, so there is nothing to wait for."""
+        if self._farewell is None:
+            self._farewell = farewell
+        if self._pid:
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(self._pid, signal.SIGKILL)
+
+    # The process
+
+    def _start_process(self) -> None:
+        term = self._channel.get_terminal_type() or ""
+        self._has_screen = term not in ("", "dumb")
+        said = {**self._channel.get_environment(), "TERM": term}
+        environment = {name: value for name, value in said.items() if _PLAUSIBLE.fullmatch(value)}
+        self._line = Line(self._channel, has_screen=self._has_screen)
+        try:
+            self._process = self._room.launcher.launch(self._line.theirs)
+        finally:
+            os.close(self._line.theirs)
+        key, name, _ = self.learner
+        self._send(Ticket(key, name, self._room.folder, environment, self._has_screen))
+        asyncio.get_running_loop().add_reader(self._process, self._hear, self._process)
+
+    def _send(self, message: Ticket | Move) -> None:
+        if self._process:
+            with contextlib.suppress(OSError):  # it has ended, or has long stopped listening
+                self._process.send(message)
+
+    def _hear(self, process: Connection) -> None:
+        try:
+            message = process.recv()
+        except (EOFError, OSError):
+            asyncio.get_running_loop().remove_reader(process)
+            process.close()
+            self._process, self._pid = None, 0
+            self._process_ended()
+            return
+        if isinstance(message, Started):
+            self._pid = message.pid
+            if self._farewell is not None:
+                self.end(self._farewell)
+        elif isinstance(message, Status):
+            if message.saving_problem not in ("", self.status.saving_problem):
+                self._room.warn(f"Work is not being saved. {message.saving_problem}")
+            self.status = message
+        self._finished |= isinstance(message, Finished)
+
+    def _process_ended(self) -> None:
+        if self._finished and self.status.saving_problem:
+            self._leave("Your latest work could not be saved. What was saved before is safe.", 1)
+        elif self._finished:
+            self._leave(f"Your work is saved. {COME_BACK}", 0)
+        elif self._farewell is not None:
+            self._leave(self._farewell, 0)
+        else:
+            log = self._room.folder / ERROR_LOG
+            self._room.warn(f"The session of {self.learner.name} crashed. See {log}.")
+            self._leave(f"Sorry, something went wrong. Your answers are saved. {COME_BACK}", 1)
+
+    def _leave(self, words: str, exit_status: int) -> None:
+        if self._line:
+            self._line.close()
+        restore = RESTORE_TERMINAL * (self._has_screen and not self._finished)
+        newline = "\n" if self._channel.get_terminal_type() is None else "\r\n"
+        with contextlib.suppress(OSError):  # the learner has gone already
+            self._channel.write(f"{restore}{newline}{words}{newline}".encode())
+            self._channel.exit(exit_status)
+        self._room.vacate(self)
+        self.ended.set()

@@ -1,0 +1,97 @@
+"""The SSH server, on a thread of its own: a teacher's stalled terminal must not stall the class."""
+
+import asyncio
+import contextlib
+import socket
+import threading
+from collections.abc import Callable, Coroutine, Iterator
+from typing import Any, TypeVar
+
+import asyncssh
+
+from descent_tui.workshop.address import BACKLOG
+from descent_tui.workshop.door import Door, Lobby
+from descent_tui.workshop.room import Room
+from descent_tui.workshop.seat import TERMINAL_VARIABLES
+
+_Result = TypeVar("_Result")
+_PATIENCE = 2
+_SETTINGS: dict[str, Any] = {
+    "config": None,
+    "encoding": None,
+    "line_editor": False,
+    "accept_env": TERMINAL_VARIABLES,
+    "agent_forwarding": False,
+    "x11_forwarding": False,
+    "gss_host": None,
+    "host_based_auth": False,
+    "public_key_auth": False,
+    "password_auth": False,
+    "max_auth_tries": 4,
+    "max_sessions": 1,
+    "max_startups": None,  # it would turn newcomers away; the lobby makes room for them
+    "login_timeout": 180,
+    "keepalive_interval": 15,
+    "keepalive_count_max": 4,
+    "compression_algs": ["zlib@openssh.com", "none"],
+    "window": 1 << 18,
+    "backlog": BACKLOG,
+}
+
+
+class Server:
+    """A running server, as another thread sees it."""
+
+    room: Room
+
+    def __init__(self) -> None:
+        self._loop = asyncio.new_event_loop()
+        self._lobby = Lobby()
+
+    def ask(self, request: Coroutine[Any, Any, _Result]) -> _Result:
+        """Wait for something to be done on the server's loop, such as `room.remove(key)`."""
+        return asyncio.run_coroutine_threadsafe(request, self._loop).result()
+
+    @contextlib.contextmanager
+    def running(
+        self, listener: socket.socket, key: asyncssh.SSHKey, make_room: Callable[[], Room]
+    ) -> Iterator[None]:
+        thread = threading.Thread(target=self._loop.run_forever, name="ssh", daemon=True)
+        thread.start()
+        try:
+            acceptor = self.ask(self._open(listener, key, make_room))
+            try:
+                yield
+            finally:
+                self.ask(self._close(acceptor))
+        finally:
+            self._loop.call_soon_threadsafe(self._loop.stop)
+            thread.join()
+            self._loop.close()
+
+    async def _open(
+        self, listener: socket.socket, key: asyncssh.SSHKey, make_room: Callable[[], Room]
+    ) -> asyncssh.SSHAcceptor:
+        room = self.room = make_room()  # its store belongs to the thread that opens it
+        self._loop.set_exception_handler(
+            lambda _, about: room.warn(f"{about['message']}: {about.get('exception')!r}")
+        )
+        return await asyncssh.listen(
+            sock=listener,
+            server_factory=lambda: Door(room, self._lobby),
+            server_host_keys=[key],
+            **_SETTINGS,
+        )
+
+    async def _close(self, acceptor: asyncssh.SSHAcceptor) -> None:
+        acceptor.close()
+        await self.room.close(_PATIENCE)
+        # Learners' ssh hangs up by itself once it has shown our last words.
+        leaving = [door.connection for door in self._lobby.doors if door.was_seated]
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(_PATIENCE):
+                await asyncio.gather(*(each.wait_closed() for each in leaving))
+        staying = [door.connection for door in self._lobby.doors]
+        for connection in staying:
+            connection.abort()
+        await asyncio.gather(*(each.wait_closed() for each in staying))

@@ -1,0 +1,221 @@
+"""What the teacher has open, and what each of their keys does."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from descent_tui.course.lessons import Lesson
+from descent_tui.course.store import Learner
+from descent_tui.desk.dialogs import Item, Menu, Notice, Prompt
+from descent_tui.desk.session import check_share
+from descent_tui.errors import InputError
+from descent_tui.text.numbers import counted
+from descent_tui.text.safe import printable
+from descent_tui.text.styled import say
+from descent_tui.ui import field
+from descent_tui.ui.painters.frame import Scroll
+from descent_tui.workshop.guest import lab_from
+from descent_tui.workshop.hosting import Workshop
+from descent_tui.workshop.messages import Move, Status
+from descent_tui.workshop.roll import Row, roll
+
+_FAR = 10**6
+
+
+class Board:
+    def __init__(self, workshop: Workshop) -> None:
+        self.workshop, self._room, self._ask = workshop, workshop.server.room, workshop.server.ask
+        self.view = "class"
+        """class, learner, mistakes or projector."""
+        self.menu: Menu | None = None
+        self.prompt: Prompt | None = None
+        self.notice: Notice | None = None
+        self.warning = ""
+        """The server's latest, until a key is pressed. It may hold a name."""
+        self.scroll = Scroll()
+        self.rows: list[Row] = []
+        self.present: dict[str, Status] = {}
+        self._chosen: str | None = None
+        self.refresh()
+
+    def refresh(self) -> None:
+        workshop = self.workshop
+        while not workshop.news.empty():
+            if (news := workshop.news.get()).is_warning:
+                self.warning = news.text
+        self.present = self._ask(self._room.present())
+        try:
+            workshop.ledger.refresh()
+        except InputError as error:
+            self.warning = str(error)
+        self.rows = roll(workshop.ledger, self.present, time.time())
+        if self._chosen is None and self.rows:
+            self._chosen = self.rows[0].learner.key
+
+    @property
+    def cursor(self) -> int:
+        """It stays with its learner as the rows change places."""
+        return next((i for i, row in enumerate(self.rows) if row.learner.key == self._chosen), 0)
+
+    @property
+    def learner(self) -> Learner:
+        return self.rows[self.cursor].learner
+
+    # Keys
+
+    def press(self, key: str) -> None:
+        if self.view != "projector":
+            self.warning = ""
+        self.notice = None
+        try:
+            if self.prompt:
+                self._in_prompt(self.prompt, key)
+            elif self.menu:
+                self._in_menu(self.menu, key)
+            elif stride := self._stride(key):
+                self._move(stride)
+            elif command := next((each for each in self.commands() if each.key == key), None):
+                command.run()
+        except InputError as error:
+            self.notice = Notice(str(error), "wrong")
+
+    def paste(self, text: str) -> None:
+        try:
+            if self.prompt:
+                field.insert(self.prompt, text)
+        except InputError as error:
+            self.notice = Notice(str(error), "wrong")
+
+    def _stride(self, key: str) -> int:
+        page = max(1, self.scroll.height - 1)
+        strides = {"up": -1, "down": 1, "pageup": -page, "pagedown": page}
+        return (strides | {"home": -_FAR, "end": _FAR}).get(key, 0)
+
+    def _move(self, stride: int) -> None:
+        if self.view == "class":
+            self._choose(stride)
+        else:
+            self.scroll.move(stride)
+
+    def _choose(self, stride: int) -> None:
+        if self.rows:
+            place = min(max(self.cursor + stride, 0), len(self.rows) - 1)
+            self._chosen = self.rows[place].learner.key
+
+    def _in_prompt(self, prompt: Prompt, key: str) -> None:
+        if key == "escape":
+            self.prompt = None
+        elif key == "enter":
+            prompt.submit(prompt.text)
+            self.prompt = None
+        elif key == "space" or len(key) == 1:
+            field.insert(prompt, " " if key == "space" else key)
+        else:
+            field.edit(prompt, key)
+
+    def _in_menu(self, menu: Menu, key: str) -> None:
+        if key in ("escape", "enter"):
+            self.menu = None
+            if key == "enter" and menu.items:
+                menu.items[menu.cursor].run()
+        else:
+            menu.cursor = max(min(menu.cursor + self._stride(key), len(menu.items) - 1), 0)
+
+    def commands(self) -> list["Command"]:
+        """Those that apply just now. No key but `p` leads from the projector to a name."""
+
+        def show(view: str) -> Callable[[], None]:
+            return partial(setattr, self, "view", view)
+
+        back = Command("escape", "back", show("class"))
+        projector = Command("p", "projector", show("projector"))
+        stop = Command("q", "stop", self.ask_to_stop)
+        bring = [Command("g", "go to page", self._pick_lesson), Command("l", "lab", self._ask_lab)]
+        one = [Command("r", "reset PIN", self._reset_pin), Command("x", "remove", self._remove)]
+        if self.view == "projector":
+            return [Command("p", "class view (shows names)", show("class")), *bring, stop]
+        if self.view == "mistakes":
+            return [back, projector, *bring, stop]
+        if self.view == "learner":
+            before, after = (partial(self._choose, stride) for stride in (-1, 1))
+            turn = [Command("left", "previous", before), Command("right", "next", after)]
+            return [back, *turn, projector, *one, stop]
+        if not self.rows:
+            return [projector, stop]
+        work = Command("enter", "work", show("learner"))
+        return [work, projector, Command("m", "mistakes", show("mistakes")), *bring, *one, stop]
+
+    # Bringing the class somewhere
+
+    def _pick_lesson(self) -> None:
+        items = [
+            Item([(lesson.title, "")], partial(self._pick_page, lesson))
+            for lesson in self.workshop.course.lessons
+        ]
+        self.menu = Menu("Bring the class to which lesson?", items)
+
+    def _pick_page(self, lesson: Lesson) -> None:
+        items = [
+            Item(
+                [(f"{number:>2}  ", "faint"), (page.title, "")],
+                partial(self._bring, Move(page=f"{lesson.id}/{page.id}"), page.title),
+            )
+            for number, page in enumerate(lesson.pages, 1)
+        ]
+        self.menu = Menu("Bring the class to which page?", items)
+
+    def _ask_lab(self) -> None:
+        def submit(link: str) -> None:
+            check_share(lab_from(link, self.workshop.course))
+            self._bring(Move(lab=link), "the lab")
+
+        self.prompt = Prompt("Lab setup, such as data=study&rate=0.1&step=100", submit, "text")
+
+    def _bring(self, move: Move, place: str) -> None:
+        count = counted(self._ask(self._room.bring(move)), "learner")
+        self.notice = Notice(f"Bringing {count} to {place}. Anyone typing follows when done.")
+
+    # Steps that are asked about first
+
+    def _confirm(self, title: str, about: str, yes: str, run: Callable[[], None]) -> None:
+        items = [Item([("No, go back", "")], lambda: None), Item([(yes, "wrong")], run)]
+        self.menu = Menu(title, items, [say(about)])
+
+    def _reset_pin(self) -> None:
+        key, name = self.learner.key, printable(self.learner.name)
+
+        def reset() -> None:
+            pin = self._ask(self._room.reset_pin(key))
+            told = say(f"Tell {name} that their PIN is now {pin}. It is shown only this once.")
+            self.menu = Menu("A new PIN", intro=[told])
+
+        about = "You get a new PIN to pass on, and the old one stops working. Their work stays."
+        self._confirm(f"Reset the PIN of {name}?", about, "Yes, reset it", reset)
+
+    def _remove(self) -> None:
+        key, name = self.learner.key, printable(self.learner.name)
+        about = (
+            "Their session ends and the name is shut out. Their work stays in the report, "
+            "and resetting their PIN lets them back in."
+        )
+        self._confirm(
+            f"Remove {name}?", about, "Yes, remove them", lambda: self._ask(self._room.remove(key))
+        )
+
+    def ask_to_stop(self) -> None:
+        self.prompt = None
+        if not self.present:
+            self.workshop.stop()
+            return
+        about = (
+            f"This ends the session of {counted(len(self.present), 'learner')}. Their work is "
+            "saved, and they can carry on when you start the workshop again."
+        )
+        self._confirm("Stop the workshop?", about, "Yes, stop it", self.workshop.stop)
+
+
+class Command(NamedTuple):
+    key: str
+    word: str
+    run: Callable[[], None]
