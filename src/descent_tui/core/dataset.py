@@ -1,6 +1,6 @@
 """Samples: inputs with their right answers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
@@ -13,6 +13,8 @@ from descent_tui.errors import InputError
 
 Vector = NDArray[np.float64]
 Matrix = NDArray[np.float64]
+
+_BLOCK_ROWS = 16_384
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,8 +65,28 @@ class Dataset:
         """A row for each input, then a row of ones: the bias is a weight whose input is 1."""
         return with_ones(self.inputs.T)
 
+    @cached_property
+    def input_sizes(self) -> Vector:
+        """How far from 0 each input gets."""
+        sizes: Vector = np.maximum(self.inputs.max(axis=0), -self.inputs.min(axis=0))
+        return sizes
+
     def rows(self, chosen: slice | NDArray[np.intp]) -> Self:
         return replace(self, inputs=self.inputs[chosen], targets=self.targets[chosen])
+
+    def blocks(self) -> Iterator[Self]:
+        """The rows, a few thousand at a time, for work that would otherwise copy them all."""
+        if len(self) <= _BLOCK_ROWS:
+            yield self
+            return
+        for first in range(0, len(self), _BLOCK_ROWS):
+            yield self.rows(slice(first, first + _BLOCK_ROWS))
+
+    def restated(self, features: Matrix, targets: Vector) -> Self:
+        """The same samples in other numbers. The inputs share the memory of `features`."""
+        data = replace(self, inputs=features[:-1].T, targets=targets)
+        vars(data)["features"] = features
+        return data
 
 
 def with_ones(rows: Matrix) -> Matrix:

@@ -4,14 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from descent_tui.core.dataset import Dataset, Matrix, Vector, with_ones
+from descent_tui.core.dataset import Dataset, Matrix, Vector
 from descent_tui.core.models import Model
+from descent_tui.core.newton import find_bottom
 from descent_tui.core.scaling import Scaling, centre_and_spread
 from descent_tui.errors import InputError
 
 SIX_DIGITS = 1e-7
 BILLIONTH = 1e-9
-_DEPENDENT = 1e-10  # an input that adds less than this share of its own repeats the others
+_NOISE = 1e-13  # of a parameter's natural size: what rounding alone can put there
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,48 +37,35 @@ class Optimum:
             return params - self.decided @ (params - self.params)
 
     def reached_by(self, params: Vector) -> bool:
-        return self.exists and bool((np.abs(params - self.nearest(params)) <= self.tolerance).all())
+        with np.errstate(all="ignore"):
+            gaps = np.abs(params - self.nearest(params))
+        return self.exists and bool((gaps <= self.tolerance).all())
 
 
 def find_optimum(data: Dataset, model: Model, frozen_bias: float | None) -> Optimum | None:
     """Solve on standardised inputs, where the answer keeps its digits, and convert back."""
-    if not model.one_bowl or (frozen_bias and not model.straight):
+    if not model.one_bowl:
         return None
-    free = data.input_count + (frozen_bias is None)
     scaling = Scaling.of(data, centred=frozen_bias is None)
-    features = with_ones(scaling.scale_inputs(data.inputs).T)
-    basis = np.zeros((len(features), 0))
-    if features[:free].any():
-        basis = _independent_directions(features[:free])
-        basis = np.pad(basis, ((0, len(features) - free), (0, 0)))
-    scaled, exists = np.zeros(len(features)), True
-    if basis.size:
-        bottom = model.bottom(basis.T @ features, data.targets - (frozen_bias or 0.0))
-        scaled, exists = basis @ bottom.params, bottom.exists
-    scaled[-1] += frozen_bias or 0.0
-
+    scaled, loss, exists, basis = find_bottom(data, scaling, model, frozen_bias)
     with np.errstate(all="ignore"):
         params = scaling.unscale_weights(scaled)
         identity = np.eye(len(params))
         decided = scaling.unscale_weights(scaling.scale_weights(identity) @ basis @ basis.T).T
         natural = _natural_sizes(data, model, scaling)
-    if not np.isfinite(params).all():
+    if not (np.isfinite(params).all() and np.isfinite(natural).all()):
         raise InputError(
             "The inputs are so small beside the targets that the weights are too large for a "
             "computer's numbers. Write the inputs in a smaller unit."
         )
-    is_zero = np.abs(params) <= BILLIONTH * natural / 2
-    tolerance = np.where(is_zero, BILLIONTH * natural / 2, SIX_DIGITS * np.abs(params))
-    params[np.abs(params) <= 1e-13 * natural] = 0  # rounding noise: the exact fit is 0
-    loss = model.evaluate(scaled, scaling.apply(data))[0]
-    return Optimum(params, loss, exists, free - basis.shape[1], decided, tolerance)
-
-
-def _independent_directions(features: Matrix) -> Matrix:
-    """As columns, the combinations of features that the samples can tell apart."""
-    _, strengths, directions = np.linalg.svd(np.linalg.qr(features.T, mode="r"))
-    kept = int((strengths > _DEPENDENT * strengths[0]).sum())
-    return np.eye(len(features)) if kept == len(features) else directions[:kept].T.astype(float)
+    noise = _NOISE * natural
+    params[np.abs(params) <= noise] = 0
+    tolerance = SIX_DIGITS * np.abs(params)
+    # Under a billionth of its natural size, a parameter has only the digits above the noise.
+    tiny = np.abs(params) <= BILLIONTH * natural
+    tolerance[tiny] = np.where(params == 0, BILLIONTH * natural / 2, noise)[tiny]
+    undecided = len(params) - (frozen_bias is not None) - basis.shape[1]
+    return Optimum(params, loss, exists, undecided, decided, tolerance)
 
 
 def _natural_sizes(data: Dataset, model: Model, scaling: Scaling) -> Vector:

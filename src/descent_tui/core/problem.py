@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from descent_tui.core.dataset import Dataset, Matrix, Vector, with_ones
+from descent_tui.core.dataset import Dataset, Matrix, Vector
 from descent_tui.core.models import Model
 from descent_tui.core.optimum import Optimum, find_optimum
 from descent_tui.core.scaling import Scaling
 from descent_tui.errors import InputError
 
 _LARGEST_TARGET = 1e154  # its square is the largest number that a computer holds
+_LARGEST_INPUT = 1e300
 
 
 class Curvature(NamedTuple):
@@ -42,6 +43,12 @@ class Problem:
                 f'"{name}" reaches {np.abs(targets).max():.3g}, and the sum of such squares is '
                 "too large for a computer's numbers. Write it in a larger unit."
             )
+        sizes = self.data.input_sizes
+        if sizes.max() >= _LARGEST_INPUT:
+            raise InputError(
+                f'"{self.data.input_names[sizes.argmax()]}" reaches {sizes.max():.3g}, which is '
+                "too large for a computer's numbers. Write it in a larger unit."
+            )
 
     @cached_property
     def scaling(self) -> Scaling:
@@ -66,11 +73,19 @@ class Problem:
     def loss_in_data_units(self, loss: float) -> float:
         return loss * self.scaling.target_spread * self.scaling.target_spread
 
+    def gradient_in_data_units(self, params: Vector) -> Vector:
+        """Over all rows, at parameters that are themselves in the data's units."""
+        gradient = np.zeros_like(params)
+        with np.errstate(all="ignore"):
+            for block in self.data.blocks():
+                gradient += len(block) / len(self.data) * self.model.evaluate(params, block)[1]
+        return gradient
+
     def predict(self, params: Vector, inputs: Matrix) -> Vector:
         """Predictions for rows of inputs, both in the data's units."""
         scaling = self.scaling
         with np.errstate(all="ignore"):
-            scaled = self.model.predict(params, with_ones(scaling.scale_inputs(inputs).T))
+            scaled = self.model.predict(params, scaling.features(inputs))
             return scaled * scaling.target_spread + scaling.target_centre
 
     @cached_property
@@ -85,15 +100,20 @@ class Problem:
         free = len(self.optimum.params) - (self.frozen_bias is not None)
 
         def eigenvalues(params: Vector) -> Vector:
+            matrix = np.zeros((free, free))
             with np.errstate(all="ignore"):
-                matrix = self.model.curvature(params, self.working.features)[:free, :free]
+                for block in self.working.blocks():
+                    share = len(block) / len(self.data)
+                    matrix += share * self.model.curvature(params, block.features)[:free, :free]
             if not np.isfinite(matrix).all():
                 return np.full(free, np.inf)
             return np.linalg.eigvalsh(matrix).astype(float)
 
         bottom = self.to_working_units(self.optimum.params)
-        steepest = float(eigenvalues(np.zeros_like(bottom))[-1])
-        flattest = float(eigenvalues(bottom)[min(self.optimum.undecided, free - 1)])
+        at_zero = eigenvalues(np.zeros_like(bottom))
+        at_bottom = at_zero if self.model.straight else eigenvalues(bottom)
+        steepest = float(at_zero[-1])
+        flattest = float(at_bottom[min(self.optimum.undecided, free - 1)])
         return Curvature(max(flattest, steepest * 1e-16), steepest)
 
 

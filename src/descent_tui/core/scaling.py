@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from descent_tui.core.dataset import Dataset, Matrix, Vector
+from descent_tui.core.dataset import Dataset, Matrix, Vector, with_ones
 
 
 def centre_and_spread(values: Vector, *, centred: bool = True) -> tuple[float, float]:
@@ -19,7 +19,7 @@ def centre_and_spread(values: Vector, *, centred: bool = True) -> tuple[float, f
     shrunk = values / size  # and squaring 1e200 does not overflow
     centre = float(shrunk.mean()) if centred else 0.0
     shrunk -= centre
-    return centre * size, float(np.sqrt(shrunk @ shrunk / len(values))) * size
+    return centre * size, float(np.sqrt(shrunk @ shrunk / len(values))) * size or size
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,14 +41,16 @@ class Scaling:
     def none(cls, data: Dataset) -> Self:
         return cls(np.zeros(data.input_count), np.ones(data.input_count))
 
-    def scale_inputs(self, inputs: Matrix) -> Matrix:
-        scaled = inputs - self.centres
-        scaled /= self.spreads
-        return scaled
+    def features(self, inputs: Matrix) -> Matrix:
+        """Rows of raw inputs as a model takes them: scaled, transposed, and with the ones."""
+        features = with_ones(inputs.T)
+        features[:-1] -= self.centres[:, None]
+        features[:-1] /= self.spreads[:, None]
+        return features
 
     def apply(self, data: Dataset) -> Dataset:
         targets = (data.targets - self.target_centre) / self.target_spread
-        return replace(data, inputs=self.scale_inputs(data.inputs), targets=targets)
+        return data.restated(self.features(data.inputs), targets)
 
     def unscale_weights(self, neurons: Matrix) -> Matrix:
         """Weights then a bias (or rows of them) for scaled inputs, restated for raw inputs."""

@@ -63,4 +63,5 @@ class Setup:
         stability, curvature = self.optimizer.stability(), self.problem.curvature
         if stability is None or curvature is None or self.batched or not self.model.straight:
             return None
-        return stability / curvature.steepest if curvature.steepest else None
+        limit = stability / curvature.steepest if curvature.steepest else math.inf
+        return limit if limit < math.inf else None

@@ -11,6 +11,7 @@ from descent_tui.core.dataset import Dataset, Matrix, Vector
 from descent_tui.core.models import Column
 from descent_tui.core.optimizers import Memory, Working
 from descent_tui.core.setup import Setup
+from descent_tui.errors import InputError
 
 
 class Status(StrEnum):
@@ -87,6 +88,8 @@ class Step:
         return problem.loss_in_data_units(loss)
 
     def predict(self, *inputs: float) -> float:
+        if len(inputs) != self.rows.input_count:
+            raise InputError(f"Give one number for each of: {', '.join(self.rows.input_names)}.")
         return float(self.setup.problem.predict(self.params, np.array([inputs], dtype=float))[0])
 
     def columns(self, rows: slice = slice(None)) -> list[Column]:

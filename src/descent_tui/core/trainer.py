@@ -18,6 +18,7 @@ from descent_tui.errors import InputError
 _NEAR_THE_FLOOR = 0.005
 _UPDATES_WITHOUT_BOTTOM = 2000
 _BATCHED_TRACE_WORK = 20_000_000  # rows × moments
+_LOOK_AHEAD_WORK = 20_000_000  # rows × parameters × updates
 
 
 class Trace(NamedTuple):
@@ -74,7 +75,7 @@ class Trainer:
 
     def at(self, number: int) -> Step:
         """The state after any number of updates, or the last one if they overflow before it."""
-        if not 0 <= number <= limits.UPDATES:
+        if not 0 <= number <= limits.UPDATES or number % 1:
             raise InputError(f"Updates go from 0 to {limits.UPDATES:,}, not {number:,}.")
         if number > self._latest.number:
             self.compute(number)
@@ -181,15 +182,26 @@ class Trainer:
         optimum = self._problem.optimum
         if optimum is not None and optimum.reached_by(step.fitted):
             return Status.CONVERGED
-        if step.loss > self.at(0).loss * (1 + 1e-12) and self._keeps_growing(step.number):
+        if step.loss > self.at(0).loss * (1 + 1e-12) and self._keeps_growing(step):
             return Status.DIVERGED
         return Status.STOPPED
 
-    def _keeps_growing(self, number: int) -> bool:
+    def _keeps_growing(self, step: Step) -> bool:
+        """Known from the rate where it has a limit. Elsewhere a rise may be a swing or a batch's
+        noise, so the run is tried further: it must overflow, or grow tenfold twice over."""
         if (limit := self.setup.rate_limit) is not None:
             return self.setup.rate > limit
-        trace = self.trace(number)
-        late = trace.numbers > number / 2
-        return number >= 4 and float(trace.losses[late].max()) > 2 * float(
-            trace.losses[~late].max()
-        )
+        affordable = _LOOK_AHEAD_WORK // (len(step.rows) * len(step.params))
+        stretch = max(2, min(max(step.number, 100), 1000, affordable))
+        state, highest = step.state, step.loss
+        with np.errstate(all="ignore"):
+            for _ in range(2):
+                for _ in range(stretch):
+                    state = self._advance(state)
+                loss = Step(self.setup, state, self._data).loss
+                if not math.isfinite(loss):
+                    return True
+                if loss < 10 * highest:
+                    return False
+                highest = loss
+        return True

@@ -14,6 +14,7 @@ from descent_tui.errors import InputError
 _GENTLE = 0.2  # the share of the way that an update covers: some 70 updates to six digits
 _CRAWL = 0.1  # below this share, momentum takes over
 _ADAM_SHARE = 0.02
+_LARGEST_RATE = 1e300
 
 
 def rounded_down(value: float, digits: int) -> float:
@@ -48,9 +49,10 @@ def _stable_rate(setup: Setup, curvature: Curvature) -> float:
     steepest = curvature.steepest or 1.0
     if setup.batched and setup.batch:
         # One far-out sample can make its batch much steeper than the whole, and noise needs room.
-        furthest = float((setup.problem.working.features**2).sum(axis=0).max())
+        features = setup.problem.working.features
+        furthest = float(np.einsum("ij,ij->j", features, features).max())
         steepest = 5 * (steepest + 2 * furthest / setup.batch)
-    rate = min(1 / steepest, _GENTLE / (curvature.flattest or 1.0))
+    rate = min(1 / steepest, _GENTLE / (curvature.flattest or 1.0), _LARGEST_RATE)
     return rounded_down(rate * (1 + 1e-9), 2)
 
 

@@ -4,8 +4,6 @@ import math
 from collections.abc import Callable, Iterator
 from typing import Any, TextIO
 
-import numpy as np
-
 from descent_tui import datafiles
 from descent_tui.core import Dataset, Setup, Step, Trainer
 from descent_tui.core.dataset import Vector
@@ -43,8 +41,7 @@ def _gradient(step: Step) -> Vector:
     """Over all rows, and for the parameters in the data's units."""
     if not (step.setup.scale or step.setup.batched):
         return step.gradient
-    with np.errstate(all="ignore"):
-        return step.setup.model.evaluate(step.fitted, step.setup.data)[1]
+    return step.setup.problem.gradient_in_data_units(step.fitted)
 
 
 def result(readout: Readout) -> dict[str, Any]:

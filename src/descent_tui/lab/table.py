@@ -6,7 +6,7 @@ from typing import NamedTuple
 from descent_tui.core.dataset import numbered
 from descent_tui.lab.readout import UNKNOWN, Cell, Readout, role_of
 from descent_tui.text.charset import Spell
-from descent_tui.text.numbers import column, number, operand
+from descent_tui.text.numbers import column, equals_sign, number, operand
 from descent_tui.text.styled import Line, Span, merged
 
 NARROWEST, WIDEST = 9, 13
@@ -117,7 +117,8 @@ def working(readout: Readout, weights: Sequence[int], typing: str = "") -> list[
         """The rule in symbols until its result is known, and then with the numbers put in."""
         known = value(cell, true)
         if known is not None:
-            lines.append([label, (f"{numbers or rule} = ", ""), (number(known), label[1])])
+            sign = equals_sign(numbers, known) if numbers else "="
+            lines.append([label, (f"{numbers or rule} {sign} ", ""), (number(known), label[1])])
         elif readout.filling and readout.filling.cursor == cell:
             lines.append([label, (f"{rule} = ", ""), ((typing or UNKNOWN).ljust(8), CURSOR)])
         else:
@@ -178,9 +179,11 @@ def unit_notes(readout: Readout, weights: Sequence[int]) -> list[str]:
     notes.append(f"Scaled: {'; '.join(rules)}")
     if len(readout.names) == 2:
         (w, b), (real_w, real_b) = step.params.tolist(), step.fitted.tolist()
-        notes.append(f"Real w = {number(w)} / {number(scaling.spreads[0])} = {number(real_w)}")
-        centre = operand(scaling.centres[0])
-        notes.append(f"Real b = {number(b)} − {operand(real_w)}·{centre} = {number(real_b)}")
+        for name, worked, result in (
+            ("w", f"{number(w)} / {number(scaling.spreads[0])}", real_w),
+            ("b", f"{number(b)} − {operand(real_w)}·{operand(scaling.centres[0])}", real_b),
+        ):
+            notes.append(f"Real {name} = {worked} {equals_sign(worked, result)} {number(result)}")
     else:
         real = (f"{readout.names[i]} {number(step.fitted[i])}" for i in (*weights, -1))
         notes.append(f"In the data's own units: {', '.join(real)}")

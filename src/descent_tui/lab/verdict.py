@@ -106,7 +106,7 @@ def _limit_from_data(setup: Setup) -> str:
     """`km runs to 240,000, so the rate must stay below 7.76e-11`."""
     assert setup.rate_limit is not None
     limit = ceiling_rate(setup.rate_limit) if setup.rate_limit else "any usable number"
-    sizes = np.abs(setup.data.inputs).max(axis=0)
+    sizes = setup.data.input_sizes
     size, name = float(sizes.max()), setup.data.input_names[int(sizes.argmax())]
     if setup.scale or size <= 1:
         return f"the rate must stay below {limit}"

@@ -14,9 +14,10 @@ from descent_tui.text.safe import quoted
 LONGEST = 200
 NUMBER = re.compile(r"(?<![\w.])(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?", re.ASCII)
 _SYMBOLS = str.maketrans(
-    {"−": "-", "–": "-", "—": "-", "×": "*", "·": "*", "÷": "/", "²": "^2", "³": "^3"}
-    | {"[": "(", "]": ")", "√": "sqrt"}
+    {"−": "-", "–": "-", "—": "-", "×": "*", "·": "*", "÷": "/", "[": "(", "]": ")"}
 )
+_RAISED = re.compile("⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
+_ROOT = re.compile(r"√ *([\d.,]+)?")
 _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -44,7 +45,9 @@ _FUNCTIONS: dict[str, Callable[[float], float]] = {
 
 def normalised(text: str) -> str:
     """Keyboard symbols for typeset ones."""
-    return unicodedata.normalize("NFKC", text.translate(_SYMBOLS)).strip().lower()
+    text = _RAISED.sub(r"^\g<0>", text)
+    text = _ROOT.sub(lambda root: f"sqrt({root[1]})" if root[1] else "sqrt", text)
+    return unicodedata.normalize("NFKC", text).translate(_SYMBOLS).strip().lower()
 
 
 def calculate(text: str, lookup: Callable[..., float] | None = None) -> float:
@@ -56,10 +59,12 @@ def calculate(text: str, lookup: Callable[..., float] | None = None) -> float:
     source = normalised(text).replace("^", "**")
     if len(source) > LONGEST or not re.fullmatch(r"[\w .+\-*/()<>=]+", source, re.ASCII):
         raise unreadable
-    # Written as floats, 007 is a number and 9**9**9 overflows at once.
-    source = NUMBER.sub(lambda found: f" {min(float(found[0]), 1e308)!r} ", source)
-    if any(float(found) > 1e308 for found in NUMBER.findall(normalised(text))):
+    if "." in NUMBER.sub("", source):  # Python's parser would print a warning about `1.2.3or`
+        raise unreadable
+    if any(math.isinf(float(found)) for found in NUMBER.findall(source)):
         raise InputError(f"{quoted(text)} is too large for a computer's numbers.")
+    # Written as floats, 007 is a number and 9**9**9 overflows at once.
+    source = NUMBER.sub(lambda found: f" {float(found[0])!r} ", source)
     source = re.sub(r"(\d |\)) *(?=\()", r"\1*", source)  # 2(3) is 2*3
 
     def value(node: ast.expr) -> float:

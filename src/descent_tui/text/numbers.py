@@ -2,7 +2,10 @@
 
 import math
 from collections.abc import Iterable
-from decimal import ROUND_FLOOR, Context
+from decimal import ROUND_FLOOR, Context, Decimal
+
+from descent_tui.errors import InputError
+from descent_tui.text.arithmetic import calculate
 
 _PLAIN_FROM, _PLAIN_BELOW = 1e-4, 1e9
 
@@ -39,6 +42,20 @@ def as_shown(value: float) -> float:
 def operand(value: float) -> str:
     """A number inside a sum or a product, where a negative one needs brackets."""
     return f"({number(value)})" if value < 0 else number(value)
+
+
+def equals_sign(worked: str, result: float) -> str:
+    """`=` if the numbers as printed give the result as printed, to within 1 in its last digit.
+    Where their rounding shows, as when two long numbers nearly cancel, `≈`."""
+    try:
+        value = calculate(worked)
+    except InputError:
+        return "≈"
+    if not math.isfinite(result):
+        return "="
+    shown = Decimal(number(result).replace("−", "-"))
+    last_digit = 10.0 ** int(shown.as_tuple().exponent)
+    return "=" if abs(value - float(shown)) <= 1.001 * last_digit else "≈"
 
 
 def ceiling_rate(limit: float) -> str:

@@ -13,7 +13,11 @@ _DIGITS = re.compile(r"[\d.,]*\d[\d.,]*")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 _DOTS_THEN_COMMA = re.compile(r"[1-9]\d{0,2}(\.\d{3})+,\d+")
 _SPACED_GROUP = re.compile(r"(?<=\d)[ '’](?=\d{3}(?!\d))")
-_UNIT = re.compile(r"(?<=[\d)])(?: *[a-z]{3,}(?:\^2|/[a-z]+)?)+\.?$")
+# A unit is dropped. A word that would change the number is not.
+_UNIT = re.compile(
+    r"(?<=[\d)])(?: *+(?!hundred|thousand|[mb]illion|per ?cent|squared|cubed|half|halves)"
+    r"[a-z]{3,}+(?:\^2|/[a-z]++)?)++\.?$"
+)
 
 
 class Typed(NamedTuple):

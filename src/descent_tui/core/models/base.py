@@ -18,13 +18,6 @@ class Column(NamedTuple):
     values: Vector
 
 
-class Bottom(NamedTuple):
-    """The lowest point of a loss. Where there is none, `params` is far along the way down."""
-
-    params: Vector
-    exists: bool = True
-
-
 @dataclass(frozen=True)
 class Model(ABC):
     """A family of rules. Its parameters are one flat vector that ends with the bias."""
@@ -38,7 +31,7 @@ class Model(ABC):
     straight: ClassVar[bool] = False
     """Whether the rule is a straight line, and so the loss an exact bowl."""
     one_bowl: ClassVar[bool] = True
-    """Whether the loss has a single valley. If so, define `bottom` and `curvature`."""
+    """Whether the loss has a single valley. If so, define `curvature`."""
     scales_targets: ClassVar[bool] = False
     most_updates: ClassVar[int] = 100_000
     """The length of a run that is left to stop by itself."""
@@ -93,10 +86,6 @@ class Model(ABC):
     def labelled(self, vector: Vector, data: Dataset) -> dict[str, Any]:
         """Parameters or their derivatives, by name."""
         return {"weights": vector[:-1].tolist(), "bias": float(vector[-1])}
-
-    def bottom(self, features: Matrix, targets: Vector) -> Bottom:
-        """The optimum, for features that do not repeat one another."""
-        raise NotImplementedError
 
     def losses_at(self, points: Matrix, data: Dataset) -> Vector:
         """The loss at each row of parameters, all at once."""

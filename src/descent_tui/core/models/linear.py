@@ -2,10 +2,8 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from descent_tui.core.dataset import Dataset, Matrix, Vector
-from descent_tui.core.models.base import Bottom, Model
+from descent_tui.core.models.base import Model
 
 
 @dataclass(frozen=True)
@@ -25,9 +23,6 @@ class Linear(Model):
         errors -= data.targets
         n = len(errors)
         return float(errors.dot(errors)) / n, data.features.dot(errors) * (2 / n)
-
-    def bottom(self, features: Matrix, targets: Vector) -> Bottom:
-        return Bottom(np.linalg.lstsq(features.T, targets, rcond=0)[0].astype(float))
 
     def curvature(self, params: Vector, features: Matrix) -> Matrix:
         products: Matrix = features @ features.T

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from descent_tui.core.dataset import Dataset, Matrix, Vector
-from descent_tui.core.models.base import Bottom, Column, Model
+from descent_tui.core.models.base import Column, Model
 
 
 def sigmoid(z: Vector) -> Vector:
@@ -41,24 +41,6 @@ class Logistic(Model):
 
     def loss_column(self, params: Vector, data: Dataset, errors: Vector) -> Column:
         return Column("loss", "square", log_losses(params.dot(data.features), data.targets))
-
-    def bottom(self, features: Matrix, targets: Vector) -> Bottom:
-        """Newton's method. Where a line separates the labels, the floor flattens for ever."""
-        params = np.zeros(len(features))
-        at_start = np.linalg.eigvalsh(self.curvature(params, features))[0]
-        for _ in range(200):
-            curvature = self.curvature(params, features)
-            if np.linalg.eigvalsh(curvature)[0] < 1e-11 * at_start:
-                break
-            z = params @ features
-            step = np.linalg.solve(curvature, features @ (sigmoid(z) - targets) / len(z))
-            if np.abs(step).max() <= 1e-10 * max(1, np.abs(params).max()):
-                return Bottom(params - step)
-            ceiling = log_losses(z, targets).sum() * (1 + 1e-12)
-            while log_losses((params - step) @ features, targets).sum() > ceiling:
-                step = step / 2
-            params = params - step
-        return Bottom(params, exists=False)
 
     def curvature(self, params: Vector, features: Matrix) -> Matrix:
         z = params @ features

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from descent_tui.core import Dataset, Setup
-from descent_tui.core.dataset import Matrix, Vector, with_ones
+from descent_tui.core.dataset import Matrix, Vector
 from descent_tui.lab.catalog import Source
 from descent_tui.lab.charts.chart import Axis, Chart, Mark, Series
 from descent_tui.lab.readout import Readout
@@ -125,7 +125,7 @@ def _parts(readout: Readout, inputs: Matrix) -> list[Series]:
     """Each term of the prediction, in the targets' units."""
     scaling = readout.setup.problem.scaling
     with np.errstate(all="ignore"):
-        features = with_ones(scaling.scale_inputs(inputs).T)
+        features = scaling.features(inputs)
         parts = readout.setup.model.parts(readout.step.params, features) * scaling.target_spread
         # Drawn from its own lowest point, a part stays in the frame; the bias takes up the rest.
         parts = parts - parts.min(axis=1, keepdims=True)
