@@ -1,6 +1,7 @@
 """An update filled in by hand, cell by cell."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from descent_tui.core import Descent, Step
@@ -51,6 +52,8 @@ class Sheet:
         given = [Cell("old", W), Cell("old", B)]
         given += [c for k in KINDS if not _depends_on(k, asked) for c in cells_of(k, len(rows))]
         self.entries = {cell: as_shown(carried(*cell)) for cell in given}
+        self._every_digit = {cell: carried(*cell) for cell in given}
+        """The same entries as typed or carried, where the screen shows fewer digits."""
         self.cells = [cell for kind in KINDS if kind in asked for cell in cells_of(kind, len(rows))]
 
     @property
@@ -66,15 +69,42 @@ class Sheet:
         """Later cells as they follow from the accepted ones."""
         return replace(self.exact, known=dict(self.entries))
 
-    def _right_values(self, cell: Cell) -> list[float]:
-        """Exact, or following from the rounded entries: all of them, or those up to some point,
-        for whoever kept every digit in a calculator from there on."""
-        earlier = KINDS[: KINDS.index(cell.kind) + 1]
-        return [self.exact(*cell), *(self.paper.redone(kind, {})(*cell) for kind in earlier)]
+    def _right_values(self, cell: Cell) -> Iterator[float]:
+        """Following from the entries, on screen or as typed: all of them, or those up to some
+        point, for whoever kept every digit in a calculator from there on. Or else exact."""
+        xs, ys = (tuple(map(as_shown, values)) for values in (self.exact.xs, self.exact.ys))
+        on_screen = replace(self.paper, xs=xs, ys=ys, rate=as_shown(self.exact.rate))
+        as_typed = replace(self.exact, known=self._every_digit)
+        exact_start = {old: self.exact(*old) for old in (Cell("old", W), Cell("old", B))}
+        for paper in (self.paper, on_screen, as_typed):
+            for kind in reversed(KINDS[: KINDS.index(cell.kind) + 1]):
+                redone = paper.redone(kind, {})
+                yield redone(*cell)
+                if cell.kind == "update":
+                    yield replace(redone, known=redone.known | exact_start).redone("update", {})(
+                        *cell
+                    )
+        yield self.exact(*cell)
 
     def _match(self, cell: Cell, typed: Typed) -> Match:
         before = self.entries[Cell("old", cell.place)] if cell.kind == "update" else None
-        return max(match(typed, value, before) for value in self._right_values(cell))
+        best = Match.NO
+        for value in self._right_values(cell):
+            if (best := max(best, match(typed, value, before))) is Match.YES:
+                break
+        return best
+
+    def _write(self, cell: Cell, value: float) -> None:
+        self.entries[cell], self._every_digit[cell] = as_shown(value), value
+
+    def answer(self, cell: Cell) -> str:
+        """What to type, with more digits than usual if those would hide an update."""
+        # A chance that was rounded to 1 has no log loss, so that one goes back a step.
+        value = next(filter(math.isfinite, self._right_values(cell)), math.inf)
+        if not math.isfinite(value):
+            raise InputError("These numbers overflow. Choose a smaller start or rate.")
+        texts = (number(value, digits) for digits in (None, *range(7, 16)))
+        return next(text for text in texts if self._match(cell, readings(text)[0]) is Match.YES)
 
     def enter(self, text: str) -> Outcome:
         """Check the cursor's cell, and accept the entry if it is right."""
@@ -84,7 +114,7 @@ class Sheet:
         best, typed = max((self._match(cell, typed), typed) for typed in options)
         event = Event("wrong", text, cell_key(cell))
         if best is Match.YES:
-            self.entries[cell] = as_shown(typed.value)
+            self._write(cell, typed.value)
             event = event._replace(kind="right", done=self.cursor is None)
             return Outcome(event, f"{self.name(cell)} = {number(typed.value)}")
         if best is Match.TOO_ROUGH:
@@ -103,9 +133,9 @@ class Sheet:
         """Fill in the cursor's cell, with its working."""
         cell = self.cursor
         assert cell is not None
-        worked = self.worked(cell)
-        text = number(self.paper(*cell))
-        self.entries[cell] = as_shown(self.paper(*cell))
+        text = self.answer(cell)
+        worked = f"{self.numbers(cell)} = {text}"
+        self._write(cell, readings(text)[0].value)
         return Outcome(Event("kept", text, cell_key(cell), done=self.cursor is None), worked)
 
     def name(self, cell: Cell) -> str:
@@ -160,6 +190,3 @@ class Sheet:
 
     def numbers(self, cell: Cell) -> str:
         return f"{self.name(cell)} = {self._formulas(cell)[1]}"
-
-    def worked(self, cell: Cell) -> str:
-        return f"{self.numbers(cell)} = {number(self.paper(*cell))}"

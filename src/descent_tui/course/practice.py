@@ -18,7 +18,7 @@ from descent_tui.course.reader import Pages
 from descent_tui.course.store import ALONE, Store
 from descent_tui.errors import InputError
 from descent_tui.lab.catalog import Source, built_in
-from descent_tui.lab.options import Options, option
+from descent_tui.lab.options import Options, option, takes_labels
 from descent_tui.lab.state import Lab
 from descent_tui.text.numbers import as_shown
 from descent_tui.text.typed import read_count
@@ -33,7 +33,7 @@ def fresh_problem(chance: random.Random, options: Options) -> Lab:
     w, b = chance.randint(1, 3), chance.randint(1, 4)
     ys = [w * x + b + chance.choice((-5, -4, -3, -2, -1, 1, 2, 3)) for x in xs]
     start = f"{w},{b}"
-    if options.get("model") == "logistic":
+    if takes_labels(options):
         ys = chance.sample([0, 1] * 3, n)
         start = f"{chance.randint(1, 5) / 10},{-chance.randint(1, 2)}"
     data = replace(Dataset.of(xs, ys), name="invented numbers")

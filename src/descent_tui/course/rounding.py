@@ -5,6 +5,8 @@ from enum import IntEnum
 
 from descent_tui.text.typed import Typed
 
+_HALF = 0.500001  # an exact half may go either way, though a computer holds it only nearly
+
 
 class Match(IntEnum):
     NO = 0
@@ -21,7 +23,7 @@ def match(typed: Typed, value: float, before: float | None = None) -> Match:
     noise = 1e-11 * abs(value) + 1e-13
 
     def rounds_at(place: float) -> bool:
-        return miss <= place / 2 + noise
+        return miss <= place * _HALF + noise
 
     if rounds_at(0):
         return Match.YES

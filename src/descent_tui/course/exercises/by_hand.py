@@ -61,7 +61,7 @@ class ByHand(Exercise):
 
     def key(self, context: Context) -> list[str]:
         sheet = Sheet(context.lab.step(), self.cells)
-        return [number(sheet.exact(*cell)) for cell in sheet.cells]
+        return [event.text for _ in sheet.cells if (event := sheet.give().event)]
 
     def hint(self, context: Context, work: Work) -> Outcome:
         """The author's hints first; after those, the cursor's cell with its numbers put in."""
