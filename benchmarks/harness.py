@@ -35,7 +35,7 @@ class Bench:
     runs: int
     folder: Path
     """For scratch files. It is removed when the run ends."""
-    soak_seconds: float = 600
+    soak_seconds: float = 0
 
     def new_home(self, page: tuple[str, str] | None = None) -> dict[str, str]:
         """The environment of a new learner, who may have left off at a (lesson, page)."""

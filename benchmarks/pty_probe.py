@@ -91,6 +91,10 @@ class Terminal:
                 raise TimeoutError("the output never went quiet")
         return self.last_byte
 
+    def discard(self) -> None:
+        """Drop the output that is not yet parsed. The screen is wrong from here on."""
+        self._unparsed.clear()
+
     def _lines(self) -> str:
         rows = (self.screen.buffer[y] for y in range(self.screen.lines))
         return "\n".join("".join(r[x].data for x in range(self.screen.columns)) for r in rows)

@@ -1,0 +1,23 @@
+"""Updates a second, against a PyTorch loop."""
+
+import multiprocessing
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+
+from benchmarks.harness import Bench
+from benchmarks.report import Row
+
+
+def rows(bench: Bench) -> Iterator[Row]:
+    # With PyTorch loaded here, every later group would be slower to start its processes.
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as elsewhere:
+        for count, updates, target in ((5, 1500, 4), (100_000, 100, 2)):
+            baseline, ours = elsewhere.submit(_race, bench, count, updates).result()
+            figure = f"trainer, {count:,} rows (against PyTorch)"
+            yield Row(figure, "updates/s", baseline, ours, at_least=target)
+
+
+def _race(bench: Bench, count: int, updates: int) -> tuple[float, float]:
+    from benchmarks.loops import updates_a_second
+
+    return updates_a_second(bench, count, updates)
