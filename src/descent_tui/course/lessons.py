@@ -1,13 +1,11 @@
 """A course on disk: course.toml, lessons/*.md and datasets/."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from descent_tui import limits
 from descent_tui.course.exercises import Exercise, from_table, read_exercise
@@ -15,8 +13,9 @@ from descent_tui.course.exercises.base import ID
 from descent_tui.errors import InputError
 from descent_tui.lab.catalog import CONTENT, Catalog, built_in
 from descent_tui.text.safe import printable, quoted
+from descent_tui.text.toml import TomlError, read_toml
 
-_FRONT_MATTER = re.compile(r"\s*\+\+\+ *\n(.*?\n)\+\+\+ *\n", re.DOTALL)
+_FRONT_MATTER = re.compile(r"\s*\+\+\+[ \t]*\n(.*?\n)\+\+\+[ \t]*(?:\n|\Z)", re.DOTALL)
 _FENCE = re.compile(r"(`{3,}|~{3,})\s*(\S*)\s*")
 
 
@@ -31,6 +30,7 @@ def located(path: Path, line: int) -> Iterator[None]:
     except Fault:
         raise
     except InputError as error:
+        line += error.line - 1 if isinstance(error, TomlError) else 0
         raise Fault(f"{printable(str(path))}:{line}: {error}") from None
 
 
@@ -115,7 +115,7 @@ class Course:
                 f"{printable(str(self.folder))} is not a course: it has no course.toml."
             )
         with located(path, 1):
-            manifest = from_table(_Manifest, _toml(_text_of(path)), "course.toml")
+            manifest = from_table(_Manifest, read_toml(_text_of(path)), "course.toml")
             if not manifest.lessons or not all(map(ID.fullmatch, manifest.lessons)):
                 raise InputError("lessons lists one or more ids: small letters, digits and dashes.")
         self.id: str = manifest.id
@@ -142,7 +142,7 @@ class Course:
         path = self.folder / "glossary.toml"
         path = path if path.exists() else CONTENT / "glossary.toml"
         with located(path, 1):
-            terms = _toml(_text_of(path))
+            terms = read_toml(_text_of(path))
             if not all(isinstance(meaning, str) for meaning in terms.values()):
                 raise InputError('each entry is written as "term" = "what it means".')
         return dict(sorted(terms.items(), key=lambda entry: entry[0].casefold()))
@@ -159,20 +159,14 @@ def _text_of(path: Path) -> str:
         raise InputError("save the file as UTF-8.") from None
 
 
-def _toml(text: str) -> dict[str, Any]:
-    try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"not valid TOML: {error}.") from None
-
-
 def read_lesson(path: Path) -> Lesson:
     with located(path, 1):
         text = _text_of(path)
         front = _FRONT_MATTER.match(text)
         if front is None:
             raise InputError("a lesson starts with its id and title between two lines of +++.")
-        about = from_table(_FrontMatter, _toml(front[1]), "the front matter")
+        above = "\n" * text.count("\n", 0, front.start(1))
+        about = from_table(_FrontMatter, read_toml(above + front[1]), "the front matter")
         if about.id != path.stem:
             raise InputError(f"the id must be the file's name, {quoted(path.stem)}.")
         pages = _pages(path, text[front.end() :].split("\n"), front[0].count("\n") + 1)

@@ -1,6 +1,5 @@
 """Data sets by name: the built-in ones, and those that a course brings."""
 
-import tomllib
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -10,6 +9,7 @@ from descent_tui import datafiles
 from descent_tui.core import Dataset
 from descent_tui.errors import InputError
 from descent_tui.text.safe import quoted
+from descent_tui.text.toml import TomlError, read_toml
 
 CONTENT = Path(__file__).parent.parent / "content"
 _DETAILS = "datasets.toml"
@@ -90,16 +90,17 @@ def _read_details(path: Path) -> dict[str, dict[str, Any]]:
     if not path.exists():
         return {}
     try:
-        entries = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        entries = read_toml(path.read_text(encoding="utf-8-sig"))
     except (OSError, ValueError) as error:
-        raise InputError(f"{path}: {error}") from None
+        line = error.line if isinstance(error, TomlError) else 1
+        raise InputError(f"{path}:{line}: {error}") from None
     for key, details in entries.items():
         for name, value in details.items() if isinstance(details, dict) else [(key, None)]:
             if not isinstance(value, _DETAIL_TYPES.get(name, ())) or (
                 name == "axes" and not _are_axes(value)
             ):
                 known = ", ".join(_DETAIL_TYPES)
-                raise InputError(f"{path}: [{key}] cannot have this {name}. It takes: {known}.")
+                raise InputError(f"{path}:1: [{key}] cannot have this {name}. It takes: {known}.")
     return entries
 
 

@@ -1,6 +1,5 @@
 """The kinds of exercise, and reading one from its TOML block."""
 
-import tomllib
 from dataclasses import MISSING, fields
 from typing import Any, get_args, get_origin
 
@@ -10,6 +9,7 @@ from descent_tui.course.exercises.checked import Choice, Goal, Guess, Number, Pr
 from descent_tui.course.exercises.own_words import Checklist, Note, Written
 from descent_tui.errors import InputError
 from descent_tui.text.safe import quoted
+from descent_tui.text.toml import read_toml
 
 KINDS: dict[str, type[Exercise]] = {
     kind.kind: kind
@@ -20,10 +20,7 @@ __all__ = ["KINDS", "Ask", "ByHand", "Exercise", "Goal", "Option", "Program", "r
 
 
 def read_exercise(source: str) -> Exercise:
-    try:
-        table = tomllib.loads(source)
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"this exercise is not valid TOML: {error}.") from None
+    table = read_toml(f"\n{source}")  # its first line is the block's fence
     kind = table.pop("kind", None)
     if not isinstance(kind, str) or kind not in KINDS:
         raise InputError(f"an exercise needs a kind: one of {', '.join(KINDS)}.")
