@@ -21,6 +21,8 @@ class Bottom(NamedTuple):
     exists: bool
     basis: Matrix
     """As columns, the directions of the parameters that the samples can tell apart."""
+    axes: Matrix
+    """The same, each as long as it takes to move the predictions by 1."""
 
 
 class _Ground(NamedTuple):
@@ -34,13 +36,16 @@ def find_bottom(data: Dataset, scaling: Scaling, model: Model, frozen_bias: floa
     digits however alike the inputs are, and a large file is never copied."""
     basis, strengths = _independent_directions(data, scaling, frozen=frozen_bias is not None)
     axes, held = basis / strengths, frozen_bias or 0.0
+    # A line's bias takes the targets' mean as it is, which leaves more digits for the weights.
+    level = float(data.targets.mean()) if model.straight and frozen_bias is None else 0.0
 
     def ground(point: Vector) -> _Ground:
         params, size = np.append(point, held), len(point)
         loss, slope, curvature = 0.0, np.zeros(size), np.zeros((size, size))
         for block in data.blocks():
             features = with_ones(axes.T @ scaling.features(block.inputs))
-            own_loss, own_slope = model.evaluate(params, block.restated(features, block.targets))
+            rows = block.restated(features, block.targets - level)
+            own_loss, own_slope = model.evaluate(params, rows)
             share = len(block) / len(data)
             loss += share * own_loss
             slope += share * own_slope[:-1]
@@ -53,7 +58,7 @@ def find_bottom(data: Dataset, scaling: Scaling, model: Model, frozen_bias: floa
         for taken in range(_MOST_STEPS):
             if not (np.linalg.eigvalsh(here.curvature) > _FLAT).all():
                 break
-            step = np.linalg.solve(here.curvature, here.slope)
+            step = np.linalg.solve(here.curvature, here.slope).astype(float)
             # An exact bowl takes one step, and a second to mend the rounding of the first.
             if taken if model.straight else _is_settled(step, point):
                 point, exists = point - step, True
@@ -62,8 +67,8 @@ def find_bottom(data: Dataset, scaling: Scaling, model: Model, frozen_bias: floa
                 step = step / 2
             point, here = point - step, there
         params = axes @ point
-    params[-1] += held
-    return Bottom(params, here.loss, exists, basis)
+    params[-1] += held + level
+    return Bottom(params, here.loss, exists, basis, axes)
 
 
 def _is_settled(step: Vector, point: Vector) -> bool:
@@ -75,10 +80,10 @@ def _independent_directions(
 ) -> tuple[Matrix, Vector]:
     """The basis, and the root mean square of the features along each of its directions."""
     free = data.input_count + (not frozen)
-    triangle = np.zeros((0, free))
+    triangle: Matrix = np.zeros((0, free))
     for block in data.blocks():
         rows = scaling.features(block.inputs)[:free].T
-        triangle = np.linalg.qr(np.vstack([triangle, rows]), mode="r")
+        triangle = np.asarray(np.linalg.qr(np.vstack([triangle, rows]), mode="r"))
     _, strengths, directions = np.linalg.svd(triangle)
     kept = int((strengths > _DEPENDENT * strengths[0]).sum())
     basis = np.pad(directions[:kept].T, ((0, int(frozen)), (0, 0)))

@@ -12,6 +12,7 @@ from descent_tui.errors import InputError
 
 SIX_DIGITS = 1e-7
 BILLIONTH = 1e-9
+_LAST_DIGIT = 1e-15
 _NOISE = 1e-13  # of a parameter's natural size: what rounding alone can put there
 
 
@@ -47,23 +48,26 @@ def find_optimum(data: Dataset, model: Model, frozen_bias: float | None) -> Opti
     if not model.one_bowl:
         return None
     scaling = Scaling.of(data, centred=frozen_bias is None)
-    scaled, loss, exists, basis = find_bottom(data, scaling, model, frozen_bias)
+    scaled, loss, exists, basis, axes = find_bottom(data, scaling, model, frozen_bias)
     with np.errstate(all="ignore"):
         params = scaling.unscale_weights(scaled)
         identity = np.eye(len(params))
         decided = scaling.unscale_weights(scaling.scale_weights(identity) @ basis @ basis.T).T
         natural = _natural_sizes(data, model, scaling)
+        # How far each parameter could move if every number in the data lost its last digit.
+        largest = natural[-1] + np.abs(params[:-1]) @ data.input_sizes
+        blur = _LAST_DIGIT * largest * np.abs(scaling.unscale_weights(axes.T)).sum(axis=0)
     if not (np.isfinite(params).all() and np.isfinite(natural).all()):
         raise InputError(
             "The inputs are so small beside the targets that the weights are too large for a "
             "computer's numbers. Write the inputs in a smaller unit."
         )
-    noise = _NOISE * natural
+    billionth = BILLIONTH * natural / 2
+    noise = np.fmin(billionth, _NOISE * natural + blur)
     params[np.abs(params) <= noise] = 0
-    tolerance = SIX_DIGITS * np.abs(params)
     # Under a billionth of its natural size, a parameter has only the digits above the noise.
-    tiny = np.abs(params) <= BILLIONTH * natural
-    tolerance[tiny] = np.where(params == 0, BILLIONTH * natural / 2, noise)[tiny]
+    least = np.select([params == 0, np.abs(params) <= billionth], [billionth, noise], 0)
+    tolerance = np.maximum(SIX_DIGITS * np.abs(params), least)
     undecided = len(params) - (frozen_bias is not None) - basis.shape[1]
     return Optimum(params, loss, exists, undecided, decided, tolerance)
 
