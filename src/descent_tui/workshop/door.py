@@ -79,8 +79,8 @@ class Door(SSHServer):
         if self._room.knows(asker.key):
             return "", "", "", [("Your PIN (it will not show as you type): ", False)]
         advice = (
-            f"Welcome! Make up a PIN of {PIN_LENGTHS[0]} or more digits or letters, and remember "
-            "it: it brings you back to your work."
+            f"Welcome! Make up a PIN of {PIN_LENGTHS[0]} or more digits or letters.\n"
+            "Remember it: with your name, it brings you back to your work."
         )
         return "", advice, "", [("New PIN (it will not show as you type): ", False)]
 

@@ -42,7 +42,7 @@ class GuestDesk(Desk):
         self._inform, self._status = inform, Status()
         try:
             super().__init__(session, Reader(session.course, session.progress))
-        except InputError as error:  # a fault in one page must not shut a learner out
+        except InputError as error:  # a page too large for a workshop must not shut them out
             super().__init__(session, lab_from("", session.course))
             self.tell(f"{session.welcome} {error} Press t to go to another page.")
 

@@ -12,7 +12,9 @@ from typing import NamedTuple
 
 from descent_tui.course.ledger import Ledger
 from descent_tui.course.lessons import Course
-from descent_tui.course.store import Store
+from descent_tui.course.progress import Progress
+from descent_tui.course.reader import Reader
+from descent_tui.course.store import ALONE, Store
 from descent_tui.text.terminal import Terminal
 from descent_tui.workshop.address import Invitation, listening_socket, reachable_at
 from descent_tui.workshop.folder import claimed
@@ -54,8 +56,8 @@ class Workshop:
 @contextlib.contextmanager
 def opened(plan: Plan) -> Iterator[Workshop]:
     course = Course(plan.course)
-    for lesson in course.lessons:  # a fault is better found now than by a learner
-        _ = lesson.exercises
+    if plan.course:
+        _open_every_page(course)
     _allow_open_files()
     with contextlib.ExitStack() as stack:
         listener = stack.enter_context(listening_socket(plan.host, plan.port))
@@ -72,6 +74,15 @@ def opened(plan: Plan) -> Iterator[Workshop]:
         make_room = partial(Room, folder.path, folder.code, plan.size, launcher, workshop.tell)
         with workshop.server.running(listener, folder.host_key, make_room):
             yield workshop
+
+
+def _open_every_page(course: Course) -> None:
+    """A page that cannot open is better found now than by a learner."""
+    with contextlib.closing(Store.in_memory()) as store:
+        reader = Reader(course, Progress(store, ALONE, course.id))
+        for lesson in course.lessons:
+            for index in range(len(lesson.pages)):
+                reader.open(lesson, index)
 
 
 def _allow_open_files() -> None:

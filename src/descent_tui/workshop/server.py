@@ -15,7 +15,8 @@ from descent_tui.workshop.room import Room
 from descent_tui.workshop.seat import TERMINAL_VARIABLES
 
 _Result = TypeVar("_Result")
-_PATIENCE = 2
+_PATIENCE = 5
+_GOODBYE_SECONDS = 2
 _SETTINGS: dict[str, Any] = {
     "config": None,
     "encoding": None,
@@ -89,7 +90,7 @@ class Server:
         # Learners' ssh hangs up by itself once it has shown our last words.
         leaving = [door.connection for door in self._lobby.doors if door.was_seated]
         with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(_PATIENCE):
+            async with asyncio.timeout(_GOODBYE_SECONDS):
                 await asyncio.gather(*(each.wait_closed() for each in leaving))
         staying = [door.connection for door in self._lobby.doors]
         for connection in staying:

@@ -27,7 +27,9 @@ class Board:
     def __init__(self, workshop: Workshop) -> None:
         self.workshop, self._room, self._ask = workshop, workshop.server.room, workshop.server.ask
         self.view = "class"
-        """class, learner, mistakes or projector."""
+        """class, learner or mistakes."""
+        self.projecting = False
+        """While it is on, no name is shown, and no key but `p` leads to one."""
         self.menu: Menu | None = None
         self.prompt: Prompt | None = None
         self.notice: Notice | None = None
@@ -65,7 +67,7 @@ class Board:
     # Keys
 
     def press(self, key: str) -> None:
-        if self.view != "projector":
+        if not self.projecting:
             self.warning = ""
         self.notice = None
         try:
@@ -93,7 +95,7 @@ class Board:
         return (strides | {"home": -_FAR, "end": _FAR}).get(key, 0)
 
     def _move(self, stride: int) -> None:
-        if self.view == "class":
+        if self.view == "class" and not self.projecting:
             self._choose(stride)
         else:
             self.scroll.move(stride)
@@ -123,18 +125,20 @@ class Board:
             menu.cursor = max(min(menu.cursor + self._stride(key), len(menu.items) - 1), 0)
 
     def commands(self) -> list["Command"]:
-        """Those that apply just now. No key but `p` leads from the projector to a name."""
+        """Those that apply just now."""
 
         def show(view: str) -> Callable[[], None]:
             return partial(setattr, self, "view", view)
 
         back = Command("escape", "back", show("class"))
-        projector = Command("p", "projector", show("projector"))
+        projector = Command("p", "projector", self._switch_projector)
+        mistakes = Command("m", "mistakes", show("mistakes"))
         stop = Command("q", "stop", self.ask_to_stop)
         bring = [Command("g", "go to page", self._pick_lesson), Command("l", "lab", self._ask_lab)]
         one = [Command("r", "reset PIN", self._reset_pin), Command("x", "remove", self._remove)]
-        if self.view == "projector":
-            return [Command("p", "class view (shows names)", show("class")), *bring, stop]
+        if self.projecting:
+            names = projector._replace(word="show names")
+            return [back if self.view == "mistakes" else mistakes, names, *bring, stop]
         if self.view == "mistakes":
             return [back, projector, *bring, stop]
         if self.view == "learner":
@@ -144,7 +148,10 @@ class Board:
         if not self.rows:
             return [projector, stop]
         work = Command("enter", "work", show("learner"))
-        return [work, projector, Command("m", "mistakes", show("mistakes")), *bring, *one, stop]
+        return [work, projector, mistakes, *bring, *one, stop]
+
+    def _switch_projector(self) -> None:
+        self.projecting, self.view = not self.projecting, "class"
 
     # Bringing the class somewhere
 

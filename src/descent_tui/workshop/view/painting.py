@@ -51,12 +51,12 @@ def paint(board: Board, screen: Area) -> list[Line]:
     area = screen.less(header, footer)
     if board.menu:
         body = _menu(board.menu, board.scroll, area)
-    elif board.view == "projector" or not board.rows:
-        body = _projector(board, area)
     elif board.view == "learner":
         body = _learner(board, area)
     elif board.view == "mistakes":
         body = _mistakes(board, board.scroll, area)
+    elif board.projecting or not board.rows:
+        body = _projector(board, area)
     else:
         body = _overview(board, area, with_mistakes=screen.height >= _ROOM_FOR_MISTAKES)
     return _stacked(header + body, footer, screen)
@@ -73,7 +73,7 @@ def _indented(lines: list[Line]) -> list[Line]:
 
 def _header(board: Board, screen: Area) -> Line:
     right: Line = [(f" {len(board.present)} here ", "strong")]
-    if stuck := sum(bool(row.trouble) for row in board.rows) * (board.view != "projector"):
+    if stuck := sum(bool(row.trouble) for row in board.rows) * (not board.projecting):
         right.append((f" {stuck} stuck ", "wrong"))
     if any(status.saving_problem for status in board.present.values()):
         right.append((" Not saving! ", "wrong"))
@@ -83,7 +83,7 @@ def _header(board: Board, screen: Area) -> Line:
 
 def _footer(board: Board, screen: Area) -> list[Line]:
     said = []
-    if board.warning and board.view != "projector":
+    if board.warning and not board.projecting:
         said.append(Paragraph([(board.warning, "wrong")], ("! ", "wrong")))
     if board.notice:
         said.append(Paragraph([(board.notice.text, board.notice.role)], ("› ", "key"), tight=True))
@@ -114,12 +114,10 @@ def _invitation(board: Board) -> list[Paragraph]:
 
 def _projector(board: Board, area: Area) -> list[Line]:
     """How to join, and under it as much as fits of how the class is doing. It names nobody."""
-    invitation, small = board.workshop.invitation, area.flow(_invitation(board), 2)
-    room = area.height - len(small) - 2
-    large = poster(
-        invitation.command, invitation.code, area.width - 2, room, ascii_only=area.terminal.ascii
-    )
-    lines = [[], *large, [], *small] if large else small
+    small = area.flow(_invitation(board), 2)
+    room = area.less(small)
+    shared = room._replace(height=room.height * 2 // 3)
+    lines = ((board.present and _poster(board, shared)) or _poster(board, room)) + small
     here = (row.elsewhere or _page(row) for row in board.rows if row.presence == "here")
     pages = Counter(here).most_common(_BUSIEST_PAGES)
     sections = [
@@ -140,13 +138,22 @@ def _projector(board: Board, area: Area) -> list[Line]:
     return _indented(lines)
 
 
+def _poster(board: Board, area: Area) -> list[Line]:
+    command, code = board.workshop.invitation.command, board.workshop.invitation.code
+    large = poster(command, code, area.width - 2, area.height - 2, ascii_only=area.terminal.ascii)
+    return [[], *large, []] if large else []
+
+
 def _overview(board: Board, area: Area, *, with_mistakes: bool) -> list[Line]:
-    top, mistakes = _indented(area.flow(_invitation(board), 2)), []
-    if with_mistakes:
-        spare = area.height - len(top) - len(board.rows) - 3
+    """The class comes first. What it leaves goes to large letters, until there are mistakes."""
+    top, mistakes = area.flow(_invitation(board), 2), []
+    spare = area.height - len(top) - len(board.rows) - 3
+    if with_mistakes and board.workshop.ledger.common_mistakes():
         height = min(max(spare, area.height // 4), area.height // 2)
         mistakes = _mistakes(board, Scroll(), area._replace(height=height), "m shows all")
-    return top + _class(board, area.less(top, mistakes)) + mistakes
+    else:
+        top = _poster(board, area._replace(height=spare)) + top
+    return _indented(top) + _class(board, area.less(top, mistakes)) + mistakes
 
 
 def _page(row: Row) -> str:

@@ -9,23 +9,24 @@ from descent_tui.text.styled import Line
 
 _FONTS = ("mono12", "mono9", "smmono12", "smblock")
 _ASCII_FONTS = ("big", "standard", "small")
-_BREAKS = re.compile(r"(?<=[ @])|(?<=\w-)")
+_BREAKS = re.compile(r"(?<= )|(?<=\w-)")
 
 
-@lru_cache(maxsize=4)
 def poster(command: str, code: str, width: int, height: int, *, ascii_only: bool) -> list[Line]:
     """Nothing, if even the smallest letters are too large."""
     for font in _ASCII_FONTS if ascii_only else _FONTS:
-        figlet = Figlet(font, width=10_000)
-        lines = _lettered(figlet, command, width, "focus")
+        lines = _lettered(font, command, width, "focus")
         if code.isascii():  # the fonts have little else
-            lines += [[], *_lettered(figlet, code, width, "key")]
+            lines = [*lines, [], *_lettered(font, code, width, "key")]
         if len(lines) <= height and all(len(text) <= width for line in lines for text, _ in line):
             return lines
     return []
 
 
-def _lettered(figlet: Figlet, text: str, width: int, role: str) -> list[Line]:
+@lru_cache(maxsize=16)
+def _lettered(font: str, text: str, width: int, role: str) -> list[Line]:
+    figlet = Figlet(font, width=10_000)
+
     def drawn(words: str) -> list[str]:
         return [row for row in figlet.renderText(words.strip()).splitlines() if row.strip()]
 

@@ -1,0 +1,179 @@
+"""The teacher's screen, over a real workshop."""
+
+import re
+from contextlib import asynccontextmanager, closing
+
+import pytest
+from rich.cells import cell_len
+
+from benchmarks import pty_probe
+from descent_tui.text.terminal import Terminal
+from descent_tui.workshop.hosting import Plan, opened
+from descent_tui.workshop.view.app import ClassApp
+from descent_tui.workshop.view.poster import poster
+from tests.learner import Learner
+from tests.workshop.classroom import CODE, COMMAND, COURSE, FIRST_PAGE, PATIENCE, until
+
+
+class Teacher(Learner):
+    def __init__(self, pilot):
+        self.pilot, self.app = pilot, pilot.app
+        self.port = self.app.board.workshop.invitation.port
+
+    async def sees(self, pattern):
+        return await until(lambda: re.search(pattern, self.screen_text()), self.screen_text)
+
+
+@asynccontextmanager
+async def teaching(folder, size=(120, 40), terminal=None):
+    with opened(Plan(folder, COURSE, code=CODE, size=10)) as workshop:
+        async with ClassApp(workshop, terminal or Terminal()).run_test(size=size) as pilot:
+            yield Teacher(pilot)
+
+
+@pytest.fixture(autouse=True)
+def no_long_goodbyes(monkeypatch):
+    """These learners share the teacher's thread, so cannot hang up while the server waits."""
+    monkeypatch.setattr("descent_tui.workshop.server._GOODBYE_SECONDS", 0)
+
+
+async def test_the_class_is_live_and_the_projector_names_nobody(tmp_path, visitors):
+    async with teaching(tmp_path) as teacher:
+        await teacher.sees(rf"ssh -p {teacher.port} yourname@127.0.0.1 +Room code: {CODE}")
+        assert "█" in teacher.screen_text()
+        ana = await visitors.join(teacher.port, "Ana")
+        zed = await visitors.join(teacher.port, "[b]Zed[/]")
+        ana.type("na30\r35\rna[@click=app.quit]=1+1\r")
+        zed.type("na30\r31\r32\r")
+        await teacher.sees(r"\[b\]Zed\[/\] +1.2 A number +\S+ min +0/6 +3 wrong \[forgot-bias\]")
+        await teacher.sees(r"Zed.*\n.*Ana +1.3 A note +\S+ min +2/6")  # the stuck come first
+        await teacher.sees(r"2 here +1 stuck")
+        await teacher.sees(r"A number.*\n. +2 +Bias left out \[forgot-bias\]")
+
+        await teacher.press("end", "enter")
+        await teacher.sees(r"(?s)The work of Ana.*30; 35.*Wrote: \[@click=app.quit\]=1\+1")
+
+        await teacher.press("p")
+        for _ in range(5):
+            await visitors.refusal(teacher.port, "Ana", pin="0000")
+        await until(lambda: "Ana" in teacher.app.board.warning)
+        await teacher.sees("Bias left out")
+        for key in ("enter", "r", "x", "down", "m", "escape", "g", "escape", "q", "escape"):
+            await teacher.press(key)
+            assert not re.search("Ana|Zed", teacher.screen_text())
+        await teacher.press("p")
+        zed.type("\x03")
+        await teacher.sees(r"Zed.*\(away\)")
+
+
+async def test_bringing_the_class_waits_for_whoever_is_typing(tmp_path, visitors):
+    async with teaching(tmp_path) as teacher:
+        idle, typist = [await visitors.join(teacher.port, name) for name in ("Idle", "Typist")]
+        plain, answerer = [await visitors.join(teacher.port, n, term=None) for n in ("Pia", "Quin")]
+        typist.type("nnahalf a")
+        answerer.type("next\n3")
+        await typist.sees("half a")
+        await answerer.reads("ten times three")
+        await teacher.sees("4 here")
+
+        await teacher.press("g", "down", "enter", "enter")
+        await idle.sees("Why subtract the gradient?")
+        await plain.reads("Why subtract the gradient?")
+        await typist.sees("Finish typing, and you will follow")
+        await answerer.reads("Finish your line, and you will follow")
+        typist.type(" thought\r")
+        answerer.type("5\n")
+        await typist.sees("Why subtract the gradient?")
+        await answerer.reads("Why subtract the gradient?")
+        await teacher.sees(r"Quin +2.1 In words +\S+ min +1/6")
+        await teacher.press("end", "enter")
+        await teacher.sees("Wrote: half a thought")
+
+
+async def test_bringing_the_class_to_a_lab_setup(tmp_path, visitors):
+    async with teaching(tmp_path) as teacher:
+        ana = await visitors.join(teacher.port, "Ana")
+        ana.type("nnn")
+        await ana.sees("Make the update.")
+        await teacher.sees("1 here")
+        for link, refusal in (("speed=1", "not a lab setting"), ("steps=999999", "at most")):
+            await teacher.press("l", *link, "enter")
+            await teacher.sees(refusal)
+            await teacher.press("escape")
+        await teacher.press("l", *"data=houses&rate=0.1&step=1", "enter")
+        await ana.sees("0.33185")
+        assert "Make the update." not in ana.text()
+        await teacher.sees("Ana +The lab")
+
+
+async def test_resetting_a_pin_and_removing_a_learner_lose_no_typing(tmp_path, visitors):
+    async def reset_pin():
+        await teacher.press("r", "down", "enter")
+        pin = (await teacher.sees(r"PIN is now (\d{6})"))[1]
+        await teacher.press("escape")
+        return pin
+
+    async with teaching(tmp_path, size=(80, 24)) as teacher:
+        ana = await visitors.join(teacher.port, "Ana")
+        spare = await visitors.connect(teacher.port, "Ana")
+        ana.type("nnastill")
+        await teacher.sees("Ana +1.3")
+        pin = await reset_pin()
+        assert "not the PIN" in await visitors.refusal(teacher.port, "Ana")
+        assert await (await visitors.sit(spare)).leaves() == 1
+        ana.type(" typing")
+        await ana.sees("still typing")
+
+        await teacher.press("x", "enter")  # the answer that is offered first is no
+        await teacher.sees("1 here")
+        await teacher.press("x", "down", "enter")
+        await ana.leaves()
+        assert "removed" in ana.output_text() and ana.terminal_is_sane()
+        assert "removed" in await visitors.refusal(teacher.port, "Ana", pin=pin)
+        await teacher.sees(r"Ana.*\(removed\)")
+
+        ana = await visitors.join(teacher.port, "Ana", pin=await reset_pin())
+        ana.type("a")
+        await ana.sees("still typing")
+
+
+async def test_every_view_fits_any_window_in_ascii(tmp_path, visitors):
+    async with teaching(tmp_path, terminal=Terminal(ascii=True, colours=0)) as teacher:
+        for name in ("李雷" * 20, "Ana"):
+            (await visitors.join(teacher.port, name)).type("na30\r")
+        await teacher.sees("2 +Bias left out")
+        for width, height in ((10, 3), (60, 16), (80, 24), (200, 50)):
+            await teacher.resize(width, height)
+            for key in ("enter", "right", "escape", "m", "escape", "p", "p", "g", "end", "escape"):
+                await teacher.press(key)
+                lines = teacher.screen_text().split("\n")
+                assert len(lines) == height and max(map(cell_len, lines)) <= width
+                assert re.sub("[╭╮╰╯─│]", "", teacher.screen_text()).isascii()
+
+
+def test_the_longest_line_to_share_is_in_large_letters_at_80_by_24():
+    command, code = "ssh -p 2222 yourname@192.168.100.200", "melon-mango-wagon-comet"
+    lines = poster(command, code, 78, 17, ascii_only=False)
+    assert len(lines) >= 12
+    assert max(len(text) for line in lines for text, _ in line) <= 78
+
+
+async def test_in_a_terminal_it_shows_the_class_and_asks_before_stopping(tmp_path, visitors):
+    def see(*texts):
+        terminal.wait_for_text(*texts, timeout=PATIENCE)
+
+    options = ["--port", "0", "--dir", str(tmp_path), "--code", CODE, "--course", str(COURSE)]
+    with closing(pty_probe.Terminal([*COMMAND, "serve", *options], 100, 30)) as terminal:
+        see("0 here", "yourname@")
+        port = int(re.search(r"ssh -p (\d+)", terminal.text())[1])
+        ana = await visitors.join(port, "Ana")
+        await ana.sees(FIRST_PAGE)
+        see("1 here", "Ana")
+        terminal.send("\x03")
+        see("Stop the workshop?")
+        terminal.send("\x1b[B\r")
+        await ana.leaves()
+        ana.connection.abort()
+        await ana.connection.wait_closed()
+        see("The workshop has stopped")
+        assert terminal.process.wait(PATIENCE) == 0
