@@ -57,7 +57,7 @@ async def test_play_runs_to_the_end_and_then_leaves_no_timer(learner):
         while learner.desk.playing:
             await learner.pilot.pause()
     assert "100 of 100" in learner.panel_text("controls")
-    assert learner.app.desk_screen._player is None
+    assert learner.app.desk_screen.background.player is None
 
 
 async def test_space_pauses(learner):
@@ -93,9 +93,9 @@ async def test_a_bad_rate_is_refused_and_the_old_one_stays(learner, typed, messa
 
 
 async def test_the_sliders_follow_the_mouse(learner):
-    await learner.click_on("update  ●", right=8 + 49)
+    await learner.click_on("0 of 100", right=12 + 49)
     assert "100 of 100" in learner.panel_text("controls")
-    await learner.click_on("rate η", right=8)
+    await learner.click_on("rate η", right=8 + 12)
     assert learner.desk.lab.setup.rate == 0
     await learner.click_on("s step")
     assert "1 of 100" in learner.panel_text("controls")

@@ -30,6 +30,9 @@ class Context:
     catalog: Catalog
     work: Callable[[str], Work]
 
+    def __post_init__(self) -> None:
+        self.lab.compute()
+
     def lab_at(self, link: str) -> Lab:
         lab = followed(self.lab, link, self.catalog) if link.strip() else self.lab
         lab.compute()

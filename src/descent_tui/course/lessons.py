@@ -16,11 +16,16 @@ from descent_tui.text.safe import printable, quoted
 from descent_tui.text.toml import TomlError, read_toml
 
 _FRONT_MATTER = re.compile(r"\s*\+\+\+[ \t]*\n(.*?\n)\+\+\+[ \t]*(?:\n|\Z)", re.DOTALL)
+_ID_LINE = re.compile(r'^id = "([a-z0-9-]+)"$', re.MULTILINE)
 _FENCE = re.compile(r"(`{3,}|~{3,})\s*(\S*)\s*")
 
 
 class Fault(InputError):
     """Something wrong in a course, with its file and line."""
+
+    @classmethod
+    def at(cls, path: Path, line: int, error: InputError) -> "Fault":
+        return cls(f"{printable(str(path))}:{line}: {error}")
 
 
 @contextmanager
@@ -31,7 +36,7 @@ def located(path: Path, line: int) -> Iterator[None]:
         raise
     except InputError as error:
         line += error.line - 1 if isinstance(error, TomlError) else 0
-        raise Fault(f"{printable(str(path))}:{line}: {error}") from None
+        raise Fault.at(path, line, error) from None
 
 
 @dataclass
@@ -57,6 +62,13 @@ class Page:
     @property
     def id(self) -> str:
         return re.sub(r"[\W_]+", "-", self.title.lower()).strip("-")
+
+    @property
+    def exercise_id(self) -> str:
+        """Without parsing the exercise where that can be helped: the contents count them all."""
+        if found := _ID_LINE.search(self.task.text):
+            return found[1]
+        return self.exercise.id if self.exercise else ""
 
     @cached_property
     def exercise(self) -> Exercise | None:
@@ -179,7 +191,7 @@ def _pages(path: Path, lines: list[str], first: int) -> list[Page]:
     pages: list[Page] = []
     rows = enumerate(lines, first)
     for number, line in rows:
-        with located(path, number):
+        try:
             if line.startswith("## "):
                 pages.append(Page(printable(line[3:].strip()), path, number))
                 continue
@@ -202,6 +214,8 @@ def _pages(path: Path, lines: list[str], first: int) -> list[Page]:
             prose = page.reveal if page.task.line else page.body
             prose.line = prose.line or number
             prose.text += f"{line}\n"
+        except InputError as error:
+            raise Fault.at(path, number, error) from None
     return pages
 
 

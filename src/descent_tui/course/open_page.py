@@ -21,11 +21,11 @@ _MARKS = {"right": ("✓ ", "right"), "wrong": ("✗ ", "wrong"), "close": ("≈
 
 
 def page_lab(lesson: Lesson, page: Page, catalog: Catalog) -> Lab:
+    """Not yet trained."""
     with located(page.path, 1):
         lab = followed(Lab.of(catalog.source("study")), lesson.about.lab, catalog)
     with located(page.path, page.setup.line):
         lab = followed(lab, page.setup.text, catalog)
-    lab.compute()
     return lab
 
 

@@ -1,5 +1,6 @@
 """Where a learner is in a course."""
 
+import contextlib
 from abc import ABC, abstractmethod
 
 from descent_tui.course.lessons import Course, Lesson
@@ -7,6 +8,7 @@ from descent_tui.course.open_page import OpenPage, page_lab
 from descent_tui.course.progress import Progress
 from descent_tui.course.work import Event
 from descent_tui.errors import InputError
+from descent_tui.lab.state import Lab
 from descent_tui.text.safe import quoted
 
 
@@ -85,18 +87,28 @@ class Reader(Pages):
         return within or 0 <= ids.index(self.lesson.id) + direction < len(ids)
 
     def turn(self, direction: int) -> None:
+        self.open(*self._neighbour(direction))
+
+    def next_lab(self) -> Lab | None:
+        """The next page's lab, for whoever has time to train it beforehand."""
+        with contextlib.suppress(InputError):  # a fault is told when the page is turned to
+            if self.can_turn(1):
+                lesson, index = self._neighbour(1)
+                return page_lab(lesson, lesson.pages[index], self.course.catalog)
+        return None
+
+    def _neighbour(self, direction: int) -> tuple[Lesson, int]:
         """Past either end of a lesson is the next one, or the one before."""
         if 0 <= self.index + direction < len(self.lesson.pages):
-            self.open(self.lesson, self.index + direction)
-            return
+            return self.lesson, self.index + direction
         ids = self.course.lesson_ids
         lesson = self.course.lesson(ids[ids.index(self.lesson.id) + direction])
-        self.open(lesson, 0 if direction > 0 else len(lesson.pages) - 1)
+        return lesson, 0 if direction > 0 else len(lesson.pages) - 1
 
     def score(self, lesson: Lesson) -> tuple[int, int]:
         """How many of a lesson's exercises are closed, and how many it has."""
-        exercises = lesson.exercises
-        return sum(self.progress.work(each.id).closed for each in exercises), len(exercises)
+        ids = [page.exercise_id for page in lesson.pages if page.task.line]
+        return sum(self.progress.work(each).closed for each in ids), len(ids)
 
     def reset_lesson(self) -> None:
         """Open every exercise again. The earlier answers stay in the report."""

@@ -30,7 +30,7 @@ class TextView(NamedTuple):
 
 
 def _code(desk: Desk, readout: Readout) -> list[Paragraph]:
-    from descent_tui.programs.live import code_view  # Pygments is slow to load
+    from descent_tui.programs.live import code_view  # not needed at start-up
 
     return code_view(readout)
 

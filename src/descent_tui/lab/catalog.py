@@ -77,7 +77,11 @@ class Catalog:
 
     def source(self, key: str) -> Source:
         if key not in self._loaded:
-            table = datafiles.read_table(self.path(key))
+            path = self.path(key)
+            if path.is_relative_to(CONTENT):  # our own files are UTF-8, so none need be detected
+                table = datafiles.read_text(path.read_text(encoding="utf-8"), key)
+            else:
+                table = datafiles.read_table(path)
             details = self._entries[key][1]
             data = table.dataset(details.get("x", ()), details.get("y"))
             settings = {k: v for k, v in details.items() if k not in ("about", "x", "y", "axes")}

@@ -51,8 +51,9 @@ def followed(lab: Lab, link: str, catalog: Catalog) -> Lab:
     nudged = option(given, "nudge", one_of(targets), lab.nudged)
     lab = replace(lab, hidden=(lab.hidden | hide) - show, nudged=nudged)
     if given.get("step") == "end":
-        lab.compute()
-        lab = lab.at(lab.length)
+        if lab.setup.stop_early:  # only training can tell where such a run ends
+            lab.compute()
+        lab = lab.at(lab.planned)
     elif "step" in given:
         lab = lab.at(option(given, "step", read_count, 0))
     if given.get("manual") == "off":

@@ -22,7 +22,7 @@ USUAL_VIEWS = ("table", "fit", "loss", "map", "knobs", "runs")
 _MOST_FOOTPRINTS = 400
 
 
-@lru_cache(maxsize=2 * (limits.PINNED_RUNS + 1))
+@lru_cache(maxsize=3 * (limits.PINNED_RUNS + 1))
 def trainer_for(setup: Setup) -> Trainer:
     """A run is a pure function of its setup, so every lab with that setup shares one."""
     return Trainer(setup)

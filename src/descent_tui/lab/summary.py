@@ -76,7 +76,8 @@ def gap_to_exact(readout: Readout, digits: int | None = None) -> str | None:
         return f"{text} This run matches it."
     if not math.isfinite(step.loss):
         return text
-    gaps = np.abs(step.fitted - best).tolist()
+    noise = np.isclose(step.fitted, best, rtol=1e-13, atol=0)
+    gaps = np.where(noise, 0, np.abs(step.fitted - best)).tolist()
     excess = number(max(0, step.loss - optimum.loss), 3)
     return f"{text} This run is off by: {readout.listed(gaps, 3)}, loss {excess}."
 

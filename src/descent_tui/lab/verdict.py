@@ -66,7 +66,7 @@ def judge(setup: Setup, last: int, *, tell_limit: bool = True) -> Verdict:
         return Verdict("No best fit", "a line separates the two labels", advice)
 
     story = f"the loss went {change}"
-    if setup.batched:
+    if setup.batched and end.loss <= 10 * first.loss:
         advice = "Each batch pulls its own way: a smaller rate or a larger batch settles closer."
         return Verdict("Jittering", story, advice)
     if last > 2 and _reverses(setup, last):

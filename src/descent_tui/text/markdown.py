@@ -8,6 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from rich.cells import cell_len
 
+from descent_tui.text.highlight import highlighted
 from descent_tui.text.safe import printable
 from descent_tui.text.styled import Line, Paragraph, plain, tinted
 
@@ -107,8 +108,6 @@ def _inline_code(text: str) -> Line:
 def _verbatim(source: str, language: str) -> list[Paragraph]:
     lines = [printable(line) for line in source.expandtabs(4).rstrip("\n").split("\n")]
     if language == "python":
-        from descent_tui.text.highlight import highlighted  # Pygments is slow to load
-
         coloured = highlighted("\n".join(lines))
     else:
         coloured = [[(line, "formula")] if language else tinted(line, "formula") for line in lines]

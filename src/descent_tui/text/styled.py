@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from rich.cells import cell_len, chop_cells, set_cell_size
+from rich.cells import cached_cell_len, chop_cells, set_cell_size
 
 from descent_tui.text.charset import Spell, as_is
 
@@ -51,8 +51,15 @@ def plain(line: Iterable[Span]) -> str:
     return "".join(text for text, _ in line)
 
 
+def cells(text: str) -> int:
+    return len(text) if text.isascii() else cached_cell_len(text)
+
+
 def width_of(line: Iterable[Span]) -> int:
-    return sum(cell_len(text) for text, _ in line)
+    width = 0
+    for text, _ in line:
+        width += len(text) if text.isascii() else cached_cell_len(text)
+    return width
 
 
 def spelled(line: Iterable[Span], spell: Spell) -> Line:
@@ -73,7 +80,7 @@ def fitted(line: Iterable[Span], width: int, role: str = "") -> Line:
     """The line cut or padded to exactly this width."""
     kept: Line = []
     for text, own in line:
-        size = cell_len(text)
+        size = cells(text)
         if size > width:
             return [*kept, (set_cell_size(text, max(width, 0)), own)]
         kept.append((text, own))
@@ -90,23 +97,23 @@ def wrap(paragraph: Paragraph, width: int, spell: Spell = as_is) -> list[Line]:
     own_indent = len(paragraph.text) - len(paragraph.text.lstrip())
     hanging = [] if paragraph.kind == "prose" else [(" " * min(own_indent + 2, room // 2), "")]
     for gap, word in _words(paragraph.spans, spell):
-        size = width_of(word)
-        if used and used + width_of(gap) + size > room:
+        size, space = width_of(word), width_of(gap)
+        if used and used + space + size > room:
             lines.append([*hanging])
-            used, gap = width_of(lines[-1]), []
-        if used + width_of(gap) + size <= room:
-            lines[-1] += [*gap, *word]
-            used += width_of(gap) + size
+            used, gap, space = width_of(hanging), [], 0
+        if used + space + size <= room:
+            lines[-1] += gap + word
+            used += space + size
             continue
         for text, role in word:
             for part in re.split(r"(?<=\u00a0)", text):
                 for piece in chop_cells(part, room):
-                    if used + cell_len(piece) > room:
+                    if used + cells(piece) > room:
                         lines.append([])
                         used = 0
                     lines[-1].append((piece, role))
-                    used += cell_len(piece)
-    indent = (" " * cell_len(bullet[0]), "")
+                    used += cells(piece)
+    indent = (" " * cells(bullet[0]), "")
     return [
         merged(
             [margin, indent if row else bullet, *((t.replace("\u00a0", " "), r) for t, r in line)]

@@ -48,7 +48,7 @@ def _lab(views: list[str], area: Region, measure: Measure, *, roomy: bool) -> di
         top, bottom = area.split_horizontal(area.height - controls)
         return _side_by_side(views, top) | {"controls": bottom}
 
-    plots = plots[: 2 if area.width < 110 else area.width // 40]
+    plots = plots[: 1 if texts and area.width < 64 else max(2, area.width // 40)]
     plots.sort(key=PLOTS.index)
     room = area.height - controls
     if not texts:

@@ -56,7 +56,17 @@ def _share(values: Vector, axis: Axis) -> Vector:
     return np.where(np.isfinite(values), shares, np.nan)
 
 
+@lru_cache(maxsize=1)
+def _bare_figure(width: int, height: int) -> Any:
+    """With no axes. Setting the one shared figure up takes as long as drawing on it, so it is
+    left as it is from one series to the next."""
+    figure = _figure(width, height)
+    figure.axes(False)
+    return figure
+
+
 def _figure(width: int, height: int) -> Any:
+    _bare_figure.cache_clear()
     plotext.terminal.limit(False, False)
     figure = plotext.figure
     figure.clear()
@@ -84,7 +94,7 @@ def _padded(axis: Axis, cells: int) -> Axis:
     return Axis(axis.low - half, axis.high + half)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=48)
 def axes(x: Axis, y: Axis, width: int, height: int, spell: Spell) -> tuple[list[str], Canvas]:
     """The empty plot, whose canvas is its top right corner."""
     rows = height - 2
@@ -123,8 +133,8 @@ def drawn(series: Series, canvas: Canvas, coarse: bool) -> list[tuple[int, int, 
         places = _blobs(places, canvas)
     if not places:
         return []
-    figure = _figure(canvas.columns, canvas.rows)
-    figure.axes(False)
+    figure = _bare_figure(canvas.columns, canvas.rows)
+    figure.clear.data()
     signal = figure.signal(*map(list, zip(*places, strict=True)), marker=marker)
     if series.joined:
         signal.lines()

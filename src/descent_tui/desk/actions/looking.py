@@ -12,6 +12,7 @@ from descent_tui.desk.dialogs import Menu, Prompt
 from descent_tui.desk.views import TITLES, available
 from descent_tui.errors import InputError
 from descent_tui.lab.readout import run_label
+from descent_tui.text.highlight import highlighted
 from descent_tui.text.numbers import counted, number
 from descent_tui.text.styled import Paragraph
 from descent_tui.text.typed import read_count, read_number, read_numbers
@@ -106,7 +107,6 @@ def _predict(desk: Desk) -> None:
 
 def _program(desk: Desk) -> None:
     from descent_tui.programs.generate import program  # few learners need it at start-up
-    from descent_tui.text.highlight import highlighted
 
     try:
         source = program(desk.lab, "python")

@@ -26,14 +26,15 @@ _NEEDS_TWO = "The Map needs a model with just two parameters, w and b."
 
 
 @lru_cache(maxsize=8)
-def _window(problem: Problem, starts: tuple[tuple[float, ...], ...]) -> tuple[Vector, float]:
-    """The map's centre and half its height. The bottom is off centre, so as not to be obvious."""
+def _window(problem: Problem, starts: tuple[tuple[float, ...], ...]) -> tuple[Vector, Vector]:
+    """The map's centre, and how far it must reach each way. The bottom is off centre."""
     assert problem.optimum
     bottom = problem.to_working_units(problem.optimum.params)
     places = np.clip(np.array([bottom, *starts]), -1e150, 1e150)
-    centre = 0.7 * places[0] + 0.3 * places[1:].mean(axis=0)
-    reach = max(1.5 * float(np.abs(places - centre).max()), 0.5 * float(np.abs(bottom).max()))
-    return centre, reach if reach > 1e-150 else 1.0
+    centre = 0.65 * places[0] + 0.35 * places[1:].mean(axis=0)
+    reach = 1.3 * np.abs(places - centre).max(axis=0)
+    least = max(0.6 * float(reach.max()), 0.3 * float(np.abs(places[0]).max()))
+    return centre, np.maximum(reach, least if least > 1e-150 else 1.0)
 
 
 def _axes(lab: Lab, aspect: float) -> tuple[Axis, Axis]:
@@ -41,7 +42,8 @@ def _axes(lab: Lab, aspect: float) -> tuple[Axis, Axis]:
     problem = lab.setup.problem
     starts = (trainer_for(setup).at(0).fitted for setup in (lab.setup, *lab.pinned))
     (w, b), reach = _window(problem, tuple(tuple(problem.to_working_units(s)) for s in starts))
-    across, up = reach * max(1, aspect), reach * max(1, 1 / aspect)
+    up = max(reach[1], reach[0] / aspect)
+    across = up * aspect
     return Axis(float(w - across), float(w + across)), Axis(float(b - up), float(b + up))
 
 

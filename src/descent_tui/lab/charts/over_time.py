@@ -83,9 +83,9 @@ def loss_chart(readout: Readout) -> Chart | NoChart:
     if lab.setup not in lab.pinned:
         series.append(own)
 
-    captions: list[Line] = [[("◆ ", "strong"), ("now ", ""), (number(step.loss), "loss")]]
+    captions: list[Line] = [[("◆ now ", "strong"), (number(step.loss), "loss")]]
     if lab.manual:
-        captions = [[("In manual mode: ", ""), (number(step.loss), "loss")]]
+        captions = [[("Yours: ", ""), (number(step.loss), "loss")]]
     else:
         height = math.log10(step.loss) if lab.log and step.loss > 0 else step.loss
         height = y.low if step.loss == 0 else min(max(height, y.low), y.high)

@@ -1,7 +1,7 @@
 """The line at the top, and the line at the bottom: keys, a prompt, a notice or progress."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from textual.geometry import Region
@@ -91,12 +91,16 @@ def _fitting(hints: tuple[Hint, ...], width: int, spell: Spell) -> list[tuple[st
     return [(hint.key, spans(hint)) for hint in hints if hint in kept]
 
 
-def _keys(scene: Scene, more_to_read: bool, press: Callable[[str], None]) -> Picture:
+def _pressed(press: Callable[[str], None], key: str, *_: int) -> None:
+    press(key)
+
+
+def _keys(scene: Scene, row: int, more_to_read: bool, press: Callable[[str], None]) -> Picture:
     line: Line = []
     hits = []
     for key, spans in _fitting(tuple(_hints(scene.desk, more_to_read)), scene.width, scene.spell):
-        region = Region(width_of(line), 0, width_of(spans), 1)
-        hits.append(Hit(region, lambda _x, _y, key=key: press(key)))  # type: ignore[misc]
+        region = Region(width_of(line), row, width_of(spans), 1)
+        hits.append(Hit(region, partial(_pressed, press, key)))
         line += spans
     return Picture([fitted(line, scene.width)], tuple(hits))
 
@@ -130,6 +134,8 @@ def paint_footer(scene: Scene, more_to_read: bool, press: Callable[[str], None])
         for paragraph in paragraphs
         for line in wrap(paragraph, scene.width - 2, scene.spell)
     ]
-    if not lines:
-        return _keys(scene, more_to_read, press)
-    return Picture(lines[-(scene.height // 2) :])
+    lines = lines[-(scene.height // 2) :]
+    if len(paragraphs) > bool(desk.notice):  # a prompt or a progress bar, with its own keys
+        return Picture(lines)
+    hints = _keys(scene, len(lines), more_to_read, press)
+    return hints._replace(lines=lines + hints.lines)

@@ -71,9 +71,7 @@ def _parameters(readout: Readout, shift: int, width: int, spell: Spell) -> Line:
 def _slider(scene: Scene, control: Control, row: int, hits: list[Hit]) -> Line:
     desk = scene.desk
     text = scene.spell(control.text(desk.lab))
-    room = max(
-        12, 2 * len(str(desk.lab.planned)) + 4 if control.label == "update" else 0, len(text)
-    )
+    room = max(11, 2 * len(str(desk.lab.planned)) + 4, len(text))
     track = max(3, min(_LONGEST_TRACK, scene.width - 5 - _LABEL - room))
     knob = round(min(max(control.position(desk.lab), 0), 1) * (track - 1))
     active = control == desk.control and not on_map(desk) and not scene.readout.held
@@ -88,14 +86,14 @@ def _slider(scene: Scene, control: Control, row: int, hits: list[Hit]) -> Line:
         if BY_NAME["type"].offered(desk):
             ask_value(desk, control)
 
-    hits.append(Hit(Region(_LABEL, row, track, 1), slide, draggable=True))
+    hits.append(Hit(Region(_LABEL + room + 1, row, track, 1), slide, draggable=True))
     hits.append(Hit(Region(0, row, scene.width - 3, 1), type_value))
     label = scene.spell(f"{'▸' if active else ' '} {control.label}").ljust(_LABEL)
     return [
         (label, "focus" if active else control.role),
+        (text.ljust(room + 1), control.role),
         ("━" * knob + "●", "focus" if active else ""),
         ("─" * (track - 1 - knob), "frame"),
-        (f" {text}", control.role),
     ]
 
 

@@ -72,10 +72,11 @@ def _rows(
     choosing = page.ask is not None and page.ask.mode == "choice"
     live = [*outcome, *asking, *reply] if choosing else [*reply, *outcome, *asking]
     bar: Line = [(spell("┃ "), "key" if page.is_open else "frame")]
-    block = [(bar + line, tag) for line, tag in flowed(settled + live, width - 2, spell)]
+    above, below = flowed(settled, width - 2, spell), flowed(live, width - 2, spell)
+    block = [(bar + line, tag) for line, tag in (*above, *[([], "")] * bool(below), *below)]
     top = [*body, ([], "")] if body else []
     rows = [*top, *block, *([([], ""), *reveal] if reveal else [])]
-    first = len(top) + len(flowed(settled, width - 2, spell))
+    first = len(top) + len(above)
     if page.is_open:
         return rows, len(top) + len(block) - 1, len(top) + len(block) - 1
     return rows, first, len(rows) - 1

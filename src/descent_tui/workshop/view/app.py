@@ -7,7 +7,7 @@ from textual.geometry import Region
 from descent_tui.text.styled import plain
 from descent_tui.text.terminal import Terminal
 from descent_tui.ui.base_app import TerminalApp, key_of
-from descent_tui.ui.panel import Panel, Picture
+from descent_tui.ui.panel import Panel, PanelScreen, Picture
 from descent_tui.workshop.hosting import Workshop
 from descent_tui.workshop.view.board import Board
 from descent_tui.workshop.view.painting import Area, paint
@@ -17,13 +17,15 @@ _SECONDS_BETWEEN_LOOKS = 0.5
 
 class ClassApp(TerminalApp):
     TITLE = "descent workshop"
-    CSS = "Screen { overflow: hidden hidden; }"
     ENABLE_COMMAND_PALETTE = False
 
     def __init__(self, workshop: Workshop, terminal: Terminal) -> None:
         super().__init__(terminal)
         self.board = Board(workshop)
         self._panel = Panel("board", self.style_of)
+
+    def get_default_screen(self) -> PanelScreen:
+        return PanelScreen()
 
     def compose(self) -> ComposeResult:
         yield self._panel

@@ -1,0 +1,97 @@
+"""Work that takes time: playing, training and jobs. While there is none, nothing runs."""
+
+import asyncio
+import math
+import threading
+from concurrent.futures import Future
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from textual.timer import Timer
+
+from descent_tui.desk.dialogs import Job
+
+if TYPE_CHECKING:
+    from descent_tui.ui.screen import DeskScreen
+
+_AT_ONCE = 0.03  # seconds of training that are not worth a progress bar
+_SLICE = 0.004  # seconds of training between looks at the keyboard
+_PAUSE = 0.001  # long enough for a key to pass through Textual's queues
+_SECONDS_PER_PAINT = 0.15
+_MOST_FRAMES = 30
+
+
+class Background:
+    def __init__(self, screen: "DeskScreen") -> None:
+        self._screen, self._desk = screen, screen.desk
+        self.player: tuple[int, Timer] | None = None
+        self._training = False
+        self._job: Job | None = None
+        self._looked_past: object = None
+
+    def catch_up(self) -> None:
+        """Start or stop whatever the desk now calls for."""
+        desk = self._desk
+        if desk.job and desk.job is not self._job:
+            self._job = desk.job
+            self._screen.run_worker(self._do(desk.job))
+        with desk.attempt():
+            if not self._training and not desk.work(_AT_ONCE):
+                self._training = True
+                self._screen.run_worker(self._train())
+        if desk.reader and desk.page is not self._looked_past:
+            self._looked_past = desk.page
+            self._screen.call_after_refresh(self._screen.run_worker, self._look_ahead)
+        speed = desk.speed if desk.playing else 0
+        if self.player and self.player[0] != speed:
+            self.player[1].stop()
+            self.player = None
+        if speed and not self.player:
+            stride = math.ceil(speed / _MOST_FRAMES)
+            timer = self._screen.set_interval(stride / speed, partial(self._tick, stride))
+            self.player = speed, timer
+
+    def _tick(self, updates: int) -> None:
+        with self._screen.changing() as desk:
+            if desk.playing:
+                desk.tick(updates)
+
+    async def _train(self) -> None:
+        clock = asyncio.get_running_loop().time
+        due = clock() + _SECONDS_PER_PAINT
+        while not self._desk.lab.compute(_SLICE):
+            if clock() > due:
+                self._screen.paint()
+                due = clock() + _SECONDS_PER_PAINT
+            await asyncio.sleep(_PAUSE)
+        self._training = False
+        with self._screen.changing():
+            pass
+
+    async def _look_ahead(self) -> None:
+        """While a page is being read, train the next one's runs."""
+        page, reader = self._desk.page, self._desk.reader
+        lab = reader.next_lab() if reader else None
+        while lab and self._desk.page is page and not lab.compute(_SLICE):
+            await asyncio.sleep(_PAUSE)
+
+    async def _do(self, job: Job) -> None:
+        """In a daemon thread, so that quitting need not wait for a large file."""
+        outcome: Future[Any] = Future()
+
+        def work() -> None:
+            try:
+                outcome.set_result(job.run())
+            except Exception as error:
+                outcome.set_exception(error)
+
+        outcome.set_running_or_notify_cancel()
+        threading.Thread(target=work, daemon=True).start()
+        finished = asyncio.wrap_future(outcome)
+        while not (await asyncio.wait([finished], timeout=_SECONDS_PER_PAINT))[0]:
+            self._screen.paint()
+        finished.exception()  # a cancelled job's is of no interest
+        with self._screen.changing() as desk:
+            if desk.job is job:
+                desk.job = None
+                job.then(finished.result())
