@@ -18,7 +18,12 @@ from descent_tui.desk.session import Session
 from descent_tui.ui.app import DescentApp
 
 SIZE = (120, 40)
-PAGE = "first-neuron/the-long-valley"
+PAGE = "first-neuron/exercise-1-a-whole-update"
+# The whole table and the loss done right, and then a slip.
+ENTRIES = (
+    "15 25 35 45 55 -5 -15 -25 -35 -45 25 225 625 1225 2025 "
+    "-5 -30 -75 -140 -225 -125 4125 -475 825 -190 -50 9.81"
+)
 WIDE, TALL = 9, 18
 DOTS = ((0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3))
 
@@ -73,7 +78,7 @@ async def main() -> None:
     reader.open(*reader.find(PAGE))
     app = DescentApp(Desk(session, reader))
     async with app.run_test(size=SIZE) as pilot:
-        await pilot.pause()
+        await pilot.press("a", *("enter" if key == " " else key for key in f"{ENTRIES} "))
         rows = [
             [Segment(text, app.style_of(role)) for text, role in line]
             for line in app.screen_lines()
