@@ -19,7 +19,10 @@ class Progress:
         self._lasting_problem = self.problem = problem
         self._saved: defaultdict[str, list[Event]] = defaultdict(list)
         self._unsaved: list[tuple[str, Event]] = []
-        self._drafts: dict[str, str] = {}
+        self._unread: list[tuple[str, Event]] = []
+        """Saved, but not yet read back in its place among another window's events."""
+        self._unsaved_drafts: dict[str, str] = {}
+        self._unsaved_places: dict[str, str] = {}
         self._last_id = 0
         self.sync()
 
@@ -29,7 +32,11 @@ class Progress:
         try:
             return cls(Store.open(folder), ALONE, course)
         except StoreError as error:
-            return cls(Store.in_memory(copy_of=folder), ALONE, course, str(error))
+            problem = str(error)
+        try:
+            return cls(Store.snapshot(folder), ALONE, course, problem)
+        except StoreError:
+            return cls(Store.in_memory(), ALONE, course, problem)
 
     @contextlib.contextmanager
     def _trying(self) -> Iterator[None]:
@@ -41,27 +48,37 @@ class Progress:
     def sync(self) -> None:
         """Save what is waiting, and take in what another window has saved."""
         with self._trying():
-            if self._unsaved:
-                self._store.add(self._learner, self._course, self._unsaved)
-                self._unsaved, self.problem = [], self._lasting_problem
-            for record in self._store.records(self._learner, after=self._last_id):
+            self._save()
+            records = self._store.records(self._learner, after=self._last_id)
+            self._unread, self.problem = [], self._lasting_problem
+            for record in records:
                 self._last_id = record.id
                 if record.course == self._course:
                     self._saved[record.exercise].append(record.event)
+
+    def _save(self) -> None:
+        whose = self._learner, self._course
+        if self._unsaved:
+            self._store.add(*whose, self._unsaved)
+            self._unread, self._unsaved = self._unread + self._unsaved, []
+        for exercise, text in self._unsaved_drafts.items():
+            self._store.set_draft(*whose, exercise, text)
+        self._unsaved_drafts.clear()
+        for lesson, page in self._unsaved_places.items():
+            self._store.set_place(*whose, lesson, page)
+        self._unsaved_places.clear()
 
     def record(self, exercise: str, event: Event) -> None:
         self._unsaved.append((exercise, event._replace(at=time.time())))
         self.sync()
 
     def work(self, exercise: str) -> Work:
-        unsaved = (event for owner, event in self._unsaved if owner == exercise)
-        return Work.of([*self._saved.get(exercise, ()), *unsaved])
+        latest = (event for owner, event in self._unread + self._unsaved if owner == exercise)
+        return Work.of([*self._saved.get(exercise, ()), *latest])
 
     def turn_to(self, lesson: str, page: str) -> None:
-        with self._trying():
-            self._store.set_place(self._learner, self._course, lesson, page)
-            if not self._unsaved:
-                self.problem = self._lasting_problem
+        self._unsaved_places.pop(lesson, None)  # so that the latest is saved last
+        self._unsaved_places[lesson] = page
         self.sync()
 
     def place(self, lesson: str | None = None) -> Place | None:
@@ -73,12 +90,12 @@ class Progress:
         return None
 
     def keep_draft(self, exercise: str, text: str) -> None:
-        self._drafts[exercise] = text
+        self._unsaved_drafts[exercise] = text
         with self._trying():
-            self._store.set_draft(self._learner, self._course, exercise, text)
+            self._save()
 
     def draft(self, exercise: str) -> str:
-        if exercise not in self._drafts:
+        if exercise not in self._unsaved_drafts:
             with self._trying():
                 return self._store.draft(self._learner, self._course, exercise)
-        return self._drafts.get(exercise, "")
+        return self._unsaved_drafts.get(exercise, "")

@@ -35,6 +35,7 @@ _MIGRATIONS = (
     ),
 )
 FORMAT_VERSION = len(_MIGRATIONS)
+_TABLES = {"learners", "places", "events", "drafts"}
 ALONE = ""
 """The key of a learner on their own computer."""
 
@@ -92,6 +93,9 @@ class Store:
                 path.touch(mode=0o600)
         except OSError as error:
             raise StoreError(f"Cannot save in {called or folder}: {error.strerror}.") from None
+        if verify and _has_log(path):
+            # A writer folds the log into the file as it closes, even a file that it has refused.
+            cls.snapshot(folder).close()
         with _explained(name):
             store = cls(sqlite3.connect(path, timeout=5, isolation_level=None), name)
         store._prepare(verify=verify)
@@ -103,7 +107,7 @@ class Store:
         path = folder / FILE_NAME
         store = cls(sqlite3.connect(":memory:", isolation_level=None), str(path))
         # Even a reader makes SQLite's side files, unless it is told that nobody is writing.
-        immutable = not path.with_name(f"{FILE_NAME}-wal").exists()
+        immutable = not _has_log(path)
         address = f"{path.absolute().as_uri()}?mode=ro&immutable={immutable:d}"
         with _explained(str(path)), contextlib.closing(sqlite3.connect(address, uri=True)) as file:
             file.backup(store._connection)
@@ -111,19 +115,10 @@ class Store:
         return store
 
     @classmethod
-    def in_memory(cls, copy_of: Path | None = None) -> Self:
-        """A store that lasts only as long as the program, begun from a folder's if that is sound."""
+    def in_memory(cls) -> Self:
+        """A store that lasts only as long as the program."""
         store = cls(sqlite3.connect(":memory:", isolation_level=None), "memory")
-        try:
-            if copy_of is not None:
-                address = f"{(copy_of / FILE_NAME).absolute().as_uri()}?immutable=1&mode=ro"
-                with contextlib.closing(sqlite3.connect(address, uri=True)) as original:
-                    original.backup(store._connection)
-            store._prepare(verify=True)
-        except (sqlite3.Error, StoreError):
-            if copy_of is None:
-                raise
-            return cls.in_memory()
+        store._prepare(verify=False)
         return store
 
     def _prepare(self, *, verify: bool) -> None:
@@ -136,8 +131,6 @@ class Store:
                 with contextlib.suppress(sqlite3.OperationalError):  # another window is doing it
                     self._connection.execute("PRAGMA journal_mode = WAL")
                 self._connection.execute("PRAGMA synchronous = NORMAL")
-                for table in ("learners", "places", "events", "drafts"):
-                    self._connection.execute(f"SELECT * FROM {table} LIMIT 0")
         except StoreError:
             self.close()
             raise
@@ -147,14 +140,15 @@ class Store:
 
     def _checked_version(self) -> int:
         version, tables = self._connection.execute(
-            "SELECT user_version, (SELECT count(*) FROM sqlite_master) FROM pragma_user_version"
+            "SELECT user_version, (SELECT group_concat(name, ' ') FROM sqlite_master) "
+            "FROM pragma_user_version"
         ).fetchone()
         if version > FORMAT_VERSION:
             raise StoreError(
                 f"{self._name} was written by a newer descent-tui (format {version}; this one "
                 f"reads up to {FORMAT_VERSION}). It has been left as it is: upgrade to open it."
             )
-        if version <= 0 and (tables or version):
+        if (tables or version) and not (version > 0 and set((tables or "").split()) >= _TABLES):
             raise sqlite3.DatabaseError("it is some other program's database")
         return int(version)
 
@@ -189,7 +183,7 @@ class Store:
                         course,
                         exercise,
                         e.kind,
-                        e.text,
+                        _storable(e.text),
                         e.detail,
                         " ".join(e.mistakes),
                         e.done,
@@ -224,9 +218,8 @@ class Store:
         return [Place(*row) for row in self._rows(query, learner)]
 
     def set_draft(self, learner: str, course: str, exercise: str, text: str) -> None:
-        self._rows(
-            "INSERT OR REPLACE INTO drafts VALUES (?, ?, ?, ?)", learner, course, exercise, text
-        )
+        query = "INSERT OR REPLACE INTO drafts VALUES (?, ?, ?, ?)"
+        self._rows(query, learner, course, exercise, _storable(text))
 
     def draft(self, learner: str, course: str, exercise: str) -> str:
         query = "SELECT text FROM drafts WHERE learner = ? AND course = ? AND exercise = ?"
@@ -244,6 +237,16 @@ class Store:
     def course_folders(self) -> list[Path]:
         """Where the teachers' own courses that were used with this store were then."""
         return [Path(os.fsdecode(row[0])) for row in self._rows("SELECT folder FROM courses")]
+
+
+def _has_log(path: Path) -> bool:
+    """SQLite's write-ahead log is there while a store is in use, and after a crash."""
+    return os.path.exists(f"{path}-wal")  # noqa: PTH110 (this one never raises)
+
+
+def _storable(text: str) -> str:
+    """SQLite takes no lone surrogate, which is how Python holds a file name that is not UTF-8."""
+    return text.encode(errors="replace").decode()
 
 
 @contextlib.contextmanager
