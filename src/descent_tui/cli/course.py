@@ -1,6 +1,7 @@
 """`descent-tui course new`, `check` and `worksheet`."""
 
 import argparse
+import shlex
 import shutil
 from pathlib import Path
 
@@ -16,6 +17,8 @@ from descent_tui.text.safe import printable
 
 def run(args: argparse.Namespace) -> int:
     folder = args.folder or args.course
+    if args.task != "worksheet" and (args.answers or args.lesson):
+        raise InputError("--answers and --lesson are only for descent-tui course worksheet.")
     if args.task == "new":
         _new(folder)
         return 0
@@ -42,8 +45,8 @@ def _new(folder: Path | None) -> None:
     except OSError as error:
         raise InputError(f"Cannot make a course in {name}: {error.strerror}.") from None
     print(f"Made a course in {name}. Edit lessons/taxi.md there, and then:")
-    print(f"  descent-tui course check {name}")
-    print(f"  descent-tui --course {name}")
+    print(f"  descent-tui course check {shlex.quote(name)}")
+    print(f"  descent-tui --course {shlex.quote(name)}")
 
 
 def _check(folder: Path | None) -> int:

@@ -59,7 +59,8 @@ def _report(readout: Readout, status: Status, spell: Spell) -> Iterator[str]:
     yield ""
     # Six digits are what converging promises. Any other run is given in full, to reproduce.
     digits = 6 if status is Status.CONVERGED else 12
-    yield f"Result: {readout.listed(step.fitted.tolist(), digits)}, loss {number(step.loss, digits)}"
+    fitted = readout.listed(step.fitted.tolist(), digits)
+    yield f"Result: {fitted}, loss {number(step.loss, digits)}"
     if scored := summary.classification(readout):
         yield f"{scored}."
     if gap := summary.gap_to_exact(readout, 6):

@@ -14,7 +14,7 @@ from descent_tui.errors import InputError
 Vector = NDArray[np.float64]
 Matrix = NDArray[np.float64]
 
-_BLOCK_ROWS = 16_384
+_BLOCK_ROWS = 4096
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,7 @@
 """Standardising: shift each column to a mean of 0 and stretch it to a spread of 1."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -49,7 +49,9 @@ class Scaling:
         return features
 
     def apply(self, data: Dataset) -> Dataset:
-        targets = (data.targets - self.target_centre) / self.target_spread
+        targets = data.targets
+        if (self.target_centre, self.target_spread) != (0, 1):
+            targets = (targets - self.target_centre) / self.target_spread
         return data.restated(self.features(data.inputs), targets)
 
     def unscale_weights(self, neurons: Matrix) -> Matrix:

@@ -47,14 +47,22 @@ class _Checker:
 
     def run(self) -> None:
         self._try(lambda: self._course.glossary)
-        self._try(self._course.catalog.descriptions)
-        for lesson_id in self._course.lesson_ids:
+        self._try(self._check_manifest)
+        if not self._try(self._course.catalog.descriptions):
+            return  # every page would repeat this fault
+        for lesson_id in dict.fromkeys(self._course.lesson_ids):
             self._try(partial(self._read, lesson_id))
         for lesson in self._lessons:
             for page in lesson.pages:
                 self._try(partial(self._check_page, lesson, page))
         for lesson in self._lessons:
             self._try(partial(self._check_front_matter, lesson))
+
+    def _check_manifest(self) -> None:
+        ids = self._course.lesson_ids
+        with located(self._course.folder / "course.toml", 1):
+            if repeated := [each for each in ids if ids.count(each) > 1]:
+                raise InputError(f"lessons lists {quoted(repeated[0])} more than once.")
 
     def _check_front_matter(self, lesson: Lesson) -> None:
         with located(lesson.path, 1):
@@ -88,12 +96,12 @@ class _Checker:
 
     def _solve(self, page: OpenPage, exercise: Exercise) -> None:
         context = page.context
-        if (
-            isinstance(exercise, ByHand)
-            and exercise.carry
-            and exercise.carry not in self._exercises
-        ):
-            raise InputError(f"carry: no earlier exercise is called {quoted(exercise.carry)}.")
+        if isinstance(exercise, ByHand) and exercise.carry:
+            source = self._exercises.get(exercise.carry, page.page)
+            if source is page.page or not isinstance(source.exercise, ByHand):
+                raise InputError(
+                    f"carry: no earlier hand exercise is called {quoted(exercise.carry)}."
+                )
         if isinstance(exercise, Number):
             for option in exercise.wrong:
                 event = exercise.answer(context, Work(), repr(context.value(option.text))).event

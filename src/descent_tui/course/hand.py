@@ -1,7 +1,7 @@
 """An update filled in by hand, cell by cell."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from descent_tui.core import Descent, Step
@@ -69,14 +69,17 @@ class Sheet:
         """Later cells as they follow from the accepted ones."""
         return replace(self.exact, known=dict(self.entries))
 
+    @property
+    def _as_typed(self) -> Paper:
+        return replace(self.exact, known=dict(self._every_digit))
+
     def _right_values(self, cell: Cell) -> Iterator[float]:
         """Following from the entries, on screen or as typed: all of them, or those up to some
         point, for whoever kept every digit in a calculator from there on. Or else exact."""
         xs, ys = (tuple(map(as_shown, values)) for values in (self.exact.xs, self.exact.ys))
         on_screen = replace(self.paper, xs=xs, ys=ys, rate=as_shown(self.exact.rate))
-        as_typed = replace(self.exact, known=self._every_digit)
         exact_start = {old: self.exact(*old) for old in (Cell("old", W), Cell("old", B))}
-        for paper in (self.paper, on_screen, as_typed):
+        for paper in (self.paper, on_screen, self._as_typed):
             for kind in reversed(KINDS[: KINDS.index(cell.kind) + 1]):
                 redone = paper.redone(kind, {})
                 yield redone(*cell)
@@ -97,14 +100,20 @@ class Sheet:
     def _write(self, cell: Cell, value: float) -> None:
         self.entries[cell], self._every_digit[cell] = as_shown(value), value
 
-    def answer(self, cell: Cell) -> str:
-        """What to type, with more digits than usual if those would hide an update."""
-        # A chance that was rounded to 1 has no log loss, so that one goes back a step.
-        value = next(filter(math.isfinite, self._right_values(cell)), math.inf)
-        if not math.isfinite(value):
+    def _fill(self, cell: Cell, values: Iterable[float]) -> str:
+        """Write in the first value that is finite, with more digits than usual if those would hide
+        an update. A chance that was rounded to 1, for one, has no finite log loss."""
+        value = next(filter(math.isfinite, values), None)
+        if value is None:
             raise InputError("These numbers overflow. Choose a smaller start or rate.")
         texts = (number(value, digits) for digits in (None, *range(7, 16)))
-        return next(text for text in texts if self._match(cell, readings(text)[0]) is Match.YES)
+        text = next(text for text in texts if self._match(cell, readings(text)[0]) is Match.YES)
+        self._write(cell, readings(text)[0].value)
+        return text
+
+    def fill_exactly(self) -> list[str]:
+        """Fill in every cell with its exact value, and return what was written."""
+        return [self._fill(cell, [self.exact(*cell)]) for cell in self.cells]
 
     def enter(self, text: str) -> Outcome:
         """Check the cursor's cell, and accept the entry if it is right."""
@@ -119,23 +128,25 @@ class Sheet:
             return Outcome(event, f"{self.name(cell)} = {number(typed.value)}")
         if best is Match.TOO_ROUGH:
             return Outcome(event._replace(kind="close"), TOO_ROUGH)
-        named = {}
-        for mistake in MISTAKES:
-            for paper in mistake.papers(self.paper) if cell.kind in mistake.by_hand else ():
-                if any(match(typed, paper(*cell)) is Match.YES for typed in options):
-                    named[mistake.id] = (
-                        f"{mistake.retold(paper, cell)} {mistake.cure} [{mistake.id}]"
-                    )
+        named = dict(self._diagnoses(cell, options))
         message = " Or: ".join(named.values()) or f"Not yet. Redo this step: {self.numbers(cell)}."
         return Outcome(event._replace(mistakes=tuple(named)), message)
+
+    def _diagnoses(self, cell: Cell, options: list[Typed]) -> Iterator[tuple[str, str]]:
+        """Each mistake that can be made at this cell and gives what was typed, explained."""
+        for mistake in MISTAKES:
+            if cell.kind not in mistake.by_hand:
+                continue
+            for paper in (*mistake.papers(self.paper), *mistake.papers(self._as_typed)):
+                if any(match(typed, paper(*cell)) is Match.YES for typed in options):
+                    yield mistake.id, f"{mistake.retold(paper, cell)} {mistake.cure} [{mistake.id}]"
 
     def give(self) -> Outcome:
         """Fill in the cursor's cell, with its working."""
         cell = self.cursor
         assert cell is not None
-        text = self.answer(cell)
+        text = self._fill(cell, self._right_values(cell))
         worked = f"{self.numbers(cell)} = {text}"
-        self._write(cell, readings(text)[0].value)
         return Outcome(Event("kept", text, cell_key(cell), done=self.cursor is None), worked)
 
     def name(self, cell: Cell) -> str:

@@ -104,7 +104,7 @@ class Practice(Pages):
         page = Page("One update", Path("practice"), 0, body=Passage(0, text))
         page.exercise = ByHand(
             id="practice",
-            question="Fill in each cell. You can type a sum, such as 3*4+1, in place of its result.",
+            question="Fill in each cell. You can type a sum, such as 3*4+1, for its result.",
             cells=self._kinds,
             solution="The update takes the loss from {{loss}} to {{next_loss}}.",
         )

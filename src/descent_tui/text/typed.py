@@ -68,9 +68,8 @@ def read_number(text: str) -> float:
     """A setting's value. With no right answer to settle it, a doubtful comma is refused."""
     first, *others = readings(text)
     if others:
-        raise InputError(
-            f"{quoted(text)} could be {first.value:.12g} or {others[0].value:.12g}. Type one of those."
-        )
+        either = f"{first.value:.12g} or {others[0].value:.12g}"
+        raise InputError(f"{quoted(text)} could be {either}. Type one of those.")
     return first.value
 
 

@@ -60,8 +60,7 @@ class ByHand(Exercise):
         return self.sheet(context, work).enter(text)
 
     def key(self, context: Context) -> list[str]:
-        sheet = Sheet(context.lab.step(), self.cells)
-        return [event.text for _ in sheet.cells if (event := sheet.give().event)]
+        return Sheet(context.lab.step(), self.cells).fill_exactly()
 
     def hint(self, context: Context, work: Work) -> Outcome:
         """The author's hints first; after those, the cursor's cell with its numbers put in."""
