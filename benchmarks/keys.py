@@ -20,8 +20,9 @@ _MOST_VIEWS = 20
 
 
 def rows(bench: Bench) -> Iterator[Row]:
-    trials = (_baseline, _pages, _on_a_full_page, _views, _by_hand, _models, _large_window)
-    baseline, pages, *others = bench.medians(*(partial(trial, bench) for trial in trials))
+    trials = (_baseline, _pages, _on_a_full_page, _views, _by_hand, _models, _wide, _baseline)
+    before, pages, *others, after = bench.medians(*(partial(trial, bench) for trial in trials))
+    step = min(before["step"], after["step"])  # a slow spell of the machine must not flatter us
     worst = max(pages, key=pages.__getitem__)
     turns = {
         f"page turn, median of {len(pages)}": statistics.median(pages.values()),
@@ -29,7 +30,7 @@ def rows(bench: Bench) -> Iterator[Row]:
     }
     for figures in (turns, *others):
         for figure, taken in figures.items():
-            yield Row(figure, "ms", baseline["step"], taken, at_most=1)
+            yield Row(figure, "ms", step, taken, at_most=1)
 
 
 def _baseline(bench: Bench) -> Figures:
@@ -124,7 +125,7 @@ def _models(bench: Bench) -> Figures:
     return times
 
 
-def _large_window(bench: Bench) -> Figures:
+def _wide(bench: Bench) -> Figures:
     with bench.ours(page=FULL_PAGE, size=(200, 50)) as terminal:
         wait_for(terminal, *FULL_PAGE_FRAME)
         return {"step at 200×50": median_press(terminal, STEPS, _STEPPED)}
