@@ -132,7 +132,7 @@ class Sheet:
         message = " Or: ".join(named.values()) or f"Not yet. Redo this step: {self.numbers(cell)}."
         return Outcome(event._replace(mistakes=tuple(named)), message)
 
-    def _diagnoses(self, cell: Cell, options: list[Typed]) -> Iterator[tuple[str, str]]:
+    def _diagnoses(self, cell: Cell, options: Sequence[Typed]) -> Iterator[tuple[str, str]]:
         """Each mistake that can be made at this cell and gives what was typed, explained."""
         for mistake in MISTAKES:
             if cell.kind not in mistake.by_hand:

@@ -3,6 +3,7 @@
 import math
 import re
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from descent_tui.errors import InputError
@@ -26,7 +27,8 @@ class Typed(NamedTuple):
     """The worth of the last digit typed: 0.01 for 2.50."""
 
 
-def readings(text: str) -> list[Typed]:
+@lru_cache(maxsize=256)  # a table's entries are read again at each new one
+def readings(text: str) -> tuple[Typed, ...]:
     """What the text may mean: one number, or two where a comma may mark thousands."""
     if not text.strip():
         raise InputError("Type a number.")
@@ -53,7 +55,7 @@ def readings(text: str) -> list[Typed]:
         typed = Typed(value + 0.0, 10.0 ** int(digits.as_tuple().exponent))
         if all(typed.value != other.value for other in found):
             found.append(typed)
-    return found
+    return tuple(found)
 
 
 def _with_point(digits: str, thousands: bool) -> str:
