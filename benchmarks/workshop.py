@@ -51,8 +51,7 @@ class _Learner(asyncssh.SSHClientSession[bytes]):
                 self.channel.write(reply)
         self._output += data
         text = _ESCAPES.sub("", self._output.decode(errors="replace"))
-        # The welcome covers the footer until the first key.
-        if all(mark in text for mark in (*FULL_PAGE_FRAME[:-1], "Welcome")):
+        if all(mark in text for mark in FULL_PAGE_FRAME):
             self.has_frame.set()
 
     async def step(self, times: int) -> list[float]:

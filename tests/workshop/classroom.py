@@ -150,8 +150,12 @@ class Visitor(asyncssh.SSHClientSession):
         await until(lambda: words in self.text(), lambda: f"no {words!r} in\n{self.text()}")
 
     async def reads(self, words):
-        """For plain text, which scrolls."""
-        await until(lambda: words.encode() in self.output, lambda: repr(self.output[-2000:]))
+        """Anywhere in what has been sent, even if it has scrolled away."""
+
+        def sent():
+            return re.sub(r"\x1b\[[\d;]*[mH]", "", self.output_text())
+
+        await until(lambda: words in sent(), lambda: f"no {words!r} in {sent()[-2000:]!r}")
 
     def output_text(self):
         return self.output.decode(errors="replace")
@@ -196,7 +200,7 @@ class Visitors(contextlib.AsyncExitStack):
     async def join(self, port, name, pin=PIN, code=CODE, **options):
         """As far as the welcome."""
         visitor = await self.sit(await self.connect(port, name, Login(code, pin)), **options)
-        await visitor.reads("answers and notes.")
+        await visitor.reads("teacher can see")
         return visitor
 
     async def join_watched(self, server, name, **options):

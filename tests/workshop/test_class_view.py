@@ -1,8 +1,11 @@
 """The teacher's screen, over a real workshop."""
 
+import os
 import re
+import subprocess
 from contextlib import asynccontextmanager, closing
 
+import psutil
 import pytest
 from rich.cells import cell_len
 
@@ -12,7 +15,7 @@ from descent_tui.workshop.hosting import Plan, opened
 from descent_tui.workshop.view.app import ClassApp
 from descent_tui.workshop.view.poster import poster
 from tests.learner import Learner
-from tests.workshop.classroom import CODE, COMMAND, COURSE, FIRST_PAGE, PATIENCE, until
+from tests.workshop.classroom import CODE, COMMAND, COURSE, FIRST_PAGE, PATIENCE, all_end, until
 
 
 class Teacher(Learner):
@@ -156,6 +159,29 @@ def test_the_longest_line_to_share_is_in_large_letters_at_80_by_24():
     lines = poster(command, code, 78, 17, ascii_only=False)
     assert len(lines) >= 12
     assert max(len(text) for line in lines for text, _ in line) <= 78
+
+
+@pytest.mark.parametrize("how", ["close the window", "terminate"])
+async def test_the_class_view_takes_the_workshop_with_it(tmp_path, visitors, how):
+    ours, theirs = os.openpty()
+    options = ["--port", "0", "--dir", tmp_path, "--code", CODE, "--course", COURSE]
+    server = subprocess.Popen(
+        [*COMMAND, "serve", *map(str, options)], preexec_fn=lambda: os.login_tty(theirs)
+    )
+    os.close(theirs)
+    visitors.callback(server.wait)
+    visitors.callback(server.kill)
+    window = visitors.enter_context(os.fdopen(ours, "rb", 0))
+    shown = b""
+    while b"0 here" not in shown:
+        shown += window.read(4096)
+    ana = await visitors.join(int(re.search(rb"ssh -p (\d+)", shown)[1]), "Ana")
+    family = psutil.Process(server.pid).children(recursive=True)
+    window.close() if how == "close the window" else server.terminate()
+    await ana.leaves()
+    assert "The workshop has stopped" in ana.output_text()
+    ana.connection.close()
+    await all_end([*family, psutil.Process(server.pid)])
 
 
 async def test_in_a_terminal_it_shows_the_class_and_asks_before_stopping(tmp_path, visitors):

@@ -83,7 +83,8 @@ async def test_idle_connections_make_way_for_a_learner(server, visitors):
 
 async def test_thirty_can_join_at_once(server, visitors):
     everyone = await asyncio.gather(*(visitors.join(server.port, f"Crowd {n}") for n in range(30)))
-    assert all(f"Crowd {n}.".encode() in each.output for n, each in enumerate(everyone))
+    for number, visitor in enumerate(everyone):
+        await visitor.reads(f"Welcome, Crowd {number}.")
 
 
 async def test_pins_are_stored_salted_and_hashed(server, visitors):

@@ -74,11 +74,10 @@ async def test_a_flood_of_keys_waits_with_its_sender(server, visitors):
     ana, process = await visitors.join_watched(server, "Flood")
     before = process.memory_info().rss
     ana.type(b"sS" * 2_000_000)
-    seen = len(ana.output)
-    await until(lambda: len(ana.output) > seen + 20_000)
+    await until(lambda: sum(process.cpu_times()[:2]) > 2)
     await still_works(other)
     assert ana.channel.get_write_buffer_size() > 3_000_000
-    assert process.memory_info().rss - before < 50 * 2**20
+    assert process.memory_info().rss - before < 30 * 2**20
     ana.connection.abort()
     await all_end([process])
 
@@ -87,7 +86,7 @@ async def test_a_stalled_connection_holds_up_only_its_own_process(server, visito
     other = await visitors.join(server.port, "Flowing")
     ana, process = await visitors.join_watched(server, "Stalled", term=None, window=4096)
     ana.channel.pause_reading()
-    ana.type("help\n" * 2000 + "next\n35\n")  # megabytes of output come before the answer
+    ana.type("help\n" * 600 + "next\n35\n")  # a megabyte of output comes before the answer
     await still_works(other)
     await until(lambda: process.status() == psutil.STATUS_SLEEPING)
     assert server.answers("Stalled") == {}

@@ -64,7 +64,7 @@ async def test_the_screen_follows_the_window(server, visitors):
     await until(lambda: frame_width() == 132, ana.text)
     ana.screen.resize(210, 520)
     ana.channel.change_terminal_size(100_000, 100_000)
-    await until(lambda: frame_width() == 500 and "Welcome" in ana.lines()[199], ana.text)
+    await until(lambda: frame_width() == 500 and "quit" in ana.lines()[199], ana.text)
 
 
 async def test_the_mouse_works(server, visitors):

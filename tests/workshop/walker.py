@@ -17,8 +17,10 @@ from descent_tui.course.lessons import Course
 from descent_tui.course.store import Learner, Store
 from descent_tui.desk.actions import ACTIONS
 from descent_tui.desk.actions.lesson import follow_link, go_to_page
+from descent_tui.desk.desk import Desk
 from descent_tui.desk.session import Guest, Session
 from descent_tui.plain.loop import PlainMode
+from descent_tui.workshop.guest import lab_from
 from tests.learner import course_desk, lab_desk, sitting_at
 
 WATCHED = ("os.", "subprocess.", "shutil.", "tempfile.", "webbrowser.", "glob.")
@@ -56,12 +58,17 @@ class Walk:
             desk.change(desk.lab.at(1))
             return desk
 
+        def diverging():
+            lab = lab_from("data=weather&rate=9", self.course)
+            lab.compute()
+            return Desk(self.session(), lab)
+
         yield worked_on
         yield lambda: course_desk("one/the-start", self.session())
         yield lambda: lab_desk(
             "data=curve&model=network&optimizer=momentum&steps=5&pin=seed:1", self.session()
         )
-        yield lambda: lab_desk("data=years&rate=0.1&step=end", self.session())
+        yield diverging
         yield lambda: lab_desk("view=map&manual=1,1", self.session())
 
     def beneath(self, start, steps):

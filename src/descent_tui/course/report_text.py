@@ -5,7 +5,7 @@ from itertools import groupby
 
 from rich.cells import cell_len
 
-from descent_tui.course.ledger import Ledger
+from descent_tui.course.ledger import Ledger, Task
 from descent_tui.course.mistakes import BY_ID
 from descent_tui.course.report import Entry, Report
 from descent_tui.text.charset import Spell
@@ -64,12 +64,13 @@ def _tally(counts: Iterable[tuple[str, int]]) -> str:
     return ", ".join(f"{name} ({count})" for name, count in counts)
 
 
-def common_mistakes(ledger: Ledger) -> Iterator[Paragraph]:
+def common_mistakes(ledger: Ledger, order: list[Task] | None = None) -> Iterator[Paragraph]:
     """The commonest for each exercise, with how many learners made them. It names nobody."""
-    for task, counts in ledger.common_mistakes().items():
+    counts = ledger.common_mistakes()
+    for task in order or counts:
         spot = ledger.tasks.get(task)
         yield say(spot.page.title if spot else printable(task.exercise), "heading")
-        for name, learners in counts[:_COMMONEST]:
+        for name, learners in counts[task][:_COMMONEST]:
             title = f"{BY_ID[name].title} " if name in BY_ID else ""
             line = [(title, ""), (f"[{printable(name)}]", "faint")]
             yield Paragraph(line, (f"{learners:>3}  ", "wrong"), tight=True)

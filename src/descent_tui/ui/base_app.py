@@ -22,7 +22,7 @@ from descent_tui.text.charset import in_ascii
 from descent_tui.text.terminal import THEMES, Terminal
 from descent_tui.ui.palette import style_for, textual_theme
 
-_MOST_QUEUED = 200
+_MOST_QUEUED = 16
 
 
 class AsciiFilter(LineFilter):

@@ -1,6 +1,7 @@
 """Hosting a workshop from start to finish, with the class view or a log."""
 
 import contextlib
+import os
 import queue
 import resource
 import signal
@@ -23,6 +24,7 @@ from descent_tui.workshop.room import News, Room
 from descent_tui.workshop.server import Server
 
 _OPEN_FILES = 4096
+_SECONDS_TO_STOP = 3
 _MOST_UNREAD = 10_000
 
 
@@ -51,6 +53,7 @@ class Workshop:
     def stop(self) -> None:
         self.stopping = True
         self.news.put(News("Stopping."))
+        self.server.dismiss()
 
 
 @contextlib.contextmanager
@@ -97,7 +100,7 @@ def host(plan: Plan, terminal: Terminal | None) -> None:
     """Until the teacher or a signal stops it. With no terminal to draw on, it logs."""
     _on_stop_signals(_give_up)
     with opened(plan) as workshop:
-        _on_stop_signals(workshop.stop)
+        _on_stop_signals(partial(_stop_in_time, workshop) if terminal else workshop.stop)
         _print(*workshop.invitation.lines())
         if terminal is None or not _show_class(workshop, terminal):
             while not workshop.stopping:
@@ -116,6 +119,13 @@ def _show_class(workshop: Workshop, terminal: Terminal) -> bool:
     if app.return_code:
         _log(News("The class view has failed, but the workshop goes on. Ctrl+C stops it."))
     return not app.return_code
+
+
+def _stop_in_time(workshop: Workshop) -> None:
+    """Textual can wait for ever on a terminal that has closed or stalled, so there is a limit."""
+    workshop.stop()
+    signal.signal(signal.SIGALRM, lambda *_: os._exit(0))
+    signal.alarm(_SECONDS_TO_STOP)
 
 
 def _give_up() -> None:

@@ -48,10 +48,16 @@ class Server:
     def __init__(self) -> None:
         self._loop = asyncio.new_event_loop()
         self._lobby = Lobby()
+        self._dismissed = asyncio.Event()
 
     def ask(self, request: Coroutine[Any, Any, _Result]) -> _Result:
         """Wait for something to be done on the server's loop, such as `room.remove(key)`."""
         return asyncio.run_coroutine_threadsafe(request, self._loop).result()
+
+    def dismiss(self) -> None:
+        """Begin to close, without waiting for that. A signal handler may call it."""
+        if not self._loop.is_closed():
+            self._loop.call_soon_threadsafe(self._dismissed.set)
 
     @contextlib.contextmanager
     def running(
@@ -61,10 +67,12 @@ class Server:
         thread.start()
         try:
             acceptor = self.ask(self._open(listener, key, make_room))
+            closed = asyncio.run_coroutine_threadsafe(self._close_when_told(acceptor), self._loop)
             try:
                 yield
             finally:
-                self.ask(self._close(acceptor))
+                self.dismiss()
+                closed.result()
         finally:
             self._loop.call_soon_threadsafe(self._loop.stop)
             thread.join()
@@ -84,7 +92,8 @@ class Server:
             **_SETTINGS,
         )
 
-    async def _close(self, acceptor: asyncssh.SSHAcceptor) -> None:
+    async def _close_when_told(self, acceptor: asyncssh.SSHAcceptor) -> None:
+        await self._dismissed.wait()
         acceptor.close()
         await self.room.close(_PATIENCE)
         # Learners' ssh hangs up by itself once it has shown our last words.

@@ -1,10 +1,12 @@
 """What the teacher has open, and what each of their keys does."""
 
 import time
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from descent_tui.course import report_text
 from descent_tui.course.lessons import Lesson
 from descent_tui.course.store import Learner
 from descent_tui.desk.dialogs import Item, Menu, Notice, Prompt
@@ -12,7 +14,7 @@ from descent_tui.desk.session import check_share
 from descent_tui.errors import InputError
 from descent_tui.text.numbers import counted
 from descent_tui.text.safe import printable
-from descent_tui.text.styled import say
+from descent_tui.text.styled import Paragraph, say
 from descent_tui.ui import field
 from descent_tui.ui.painters.frame import Scroll
 from descent_tui.workshop.guest import lab_from
@@ -52,13 +54,18 @@ class Board:
         except InputError as error:
             self.warning = str(error)
         self.rows = roll(workshop.ledger, self.present, time.time())
-        if self._chosen is None and self.rows:
-            self._chosen = self.rows[0].learner.key
 
     @property
     def cursor(self) -> int:
-        """It stays with its learner as the rows change places."""
+        """It stays with its learner as the rows change places, or else rests at the top."""
         return next((i for i, row in enumerate(self.rows) if row.learner.key == self._chosen), 0)
+
+    def mistakes(self) -> list[Paragraph]:
+        """The exercises that most of the class is on come first."""
+        ledger = self.workshop.ledger
+        crowd = Counter(row.spot for row in self.rows if row.presence == "here")
+        tasks = sorted(ledger.common_mistakes(), key=lambda task: -crowd[ledger.tasks.get(task)])
+        return list(report_text.common_mistakes(ledger, tasks))
 
     @property
     def learner(self) -> Learner:
@@ -97,6 +104,7 @@ class Board:
     def _move(self, stride: int) -> None:
         if self.view == "class" and not self.projecting:
             self._choose(stride)
+            self._chosen = self._chosen if self.cursor else None
         else:
             self.scroll.move(stride)
 
@@ -147,8 +155,12 @@ class Board:
             return [back, *turn, projector, *one, stop]
         if not self.rows:
             return [projector, stop]
-        work = Command("enter", "work", show("learner"))
+        work = Command("enter", "work", self._show_work)
         return [work, projector, mistakes, *bring, *one, stop]
+
+    def _show_work(self) -> None:
+        self._choose(0)
+        self.view = "learner"
 
     def _switch_projector(self) -> None:
         self.projecting, self.view = not self.projecting, "class"

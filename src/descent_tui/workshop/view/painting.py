@@ -115,9 +115,9 @@ def _invitation(board: Board) -> list[Paragraph]:
 def _projector(board: Board, area: Area) -> list[Line]:
     """How to join, and under it as much as fits of how the class is doing. It names nobody."""
     small = area.flow(_invitation(board), 2)
-    room = area.less(small)
+    room, mistakes = area.less(small), board.mistakes()
     shared = room._replace(height=room.height * 2 // 3)
-    lines = ((board.present and _poster(board, shared)) or _poster(board, room)) + small
+    lines = ((mistakes and _poster(board, shared)) or _poster(board, room)) + small
     here = (row.elsewhere or _page(row) for row in board.rows if row.presence == "here")
     pages = Counter(here).most_common(_BUSIEST_PAGES)
     sections = [
@@ -127,7 +127,7 @@ def _projector(board: Board, area: Area) -> list[Line]:
             for page, count in pages
         ]
     ] * bool(pages)
-    for paragraph in report_text.common_mistakes(board.workshop.ledger):
+    for paragraph in mistakes:
         sections += [] if paragraph.tight else [[]]
         sections[-1].append(paragraph)
     for section in sections:
@@ -168,7 +168,7 @@ def _class(board: Board, area: Area) -> list[Line]:
     longest = max(cell_len(row.learner.name) for row in board.rows)
     name = min(max(longest, len("Learner")), inner // 5)
     note = min(34, inner * 3 // 10)
-    widths = (name, inner - name - note - 19, 6, 7, note)
+    widths = (name, inner - name - note - 20, 7, 7, note)
 
     def line(mark: str, cells: list[str], roles: list[str]) -> Line:
         texts = (_cut(area.spell(cell), width) for cell, width in zip(cells, widths, strict=True))
@@ -219,8 +219,7 @@ def _scrolled(
 
 
 def _mistakes(board: Board, scroll: Scroll, area: Area, more: str = "") -> list[Line]:
-    paragraphs = list(report_text.common_mistakes(board.workshop.ledger))
-    lines = area.flow(paragraphs or [say("No named mistakes yet.", "faint")])
+    lines = area.flow(board.mistakes() or [say("No named mistakes yet.", "faint")])
     return _scrolled("Commonest mistakes, and how many made each", lines, scroll, area, more)
 
 

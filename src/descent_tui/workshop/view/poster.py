@@ -1,7 +1,6 @@
 """The line to share and the room code, in the largest letters that fit."""
 
-import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from pyfiglet import Figlet
 
@@ -9,7 +8,7 @@ from descent_tui.text.styled import Line
 
 _FONTS = ("mono12", "mono9", "smmono12", "smblock")
 _ASCII_FONTS = ("big", "standard", "small")
-_BREAKS = re.compile(r"(?<= )|(?<=\w-)")
+_NARROW_SPACES = ("smblock", "big", "standard", "small")
 
 
 def poster(command: str, code: str, width: int, height: int, *, ascii_only: bool) -> list[Line]:
@@ -17,22 +16,25 @@ def poster(command: str, code: str, width: int, height: int, *, ascii_only: bool
     for font in _ASCII_FONTS if ascii_only else _FONTS:
         lines = _lettered(font, command, width, "focus")
         if code.isascii():  # the fonts have little else
-            lines = [*lines, [], *_lettered(font, code, width, "key")]
+            lines = [*lines, [], *_lettered(font, code.replace("-", " "), width, "key")]
         if len(lines) <= height and all(len(text) <= width for line in lines for text, _ in line):
             return lines
     return []
 
 
+@cache
+def _figlet(font: str) -> Figlet:
+    return Figlet(font, width=10_000)
+
+
 @lru_cache(maxsize=16)
 def _lettered(font: str, text: str, width: int, role: str) -> list[Line]:
-    figlet = Figlet(font, width=10_000)
-
     def drawn(words: str) -> list[str]:
-        return [row for row in figlet.renderText(words.strip()).splitlines() if row.strip()]
+        return [row for row in _figlet(font).renderText(words.strip()).splitlines() if row.strip()]
 
-    rows = [""]
-    for word in _BREAKS.split(text):
+    rows, gap = [""], "   " if font in _NARROW_SPACES else " "
+    for word in text.split():
         if rows[-1] and any(len(line) > width for line in drawn(rows[-1] + word)):
             rows.append("")
-        rows[-1] += word
+        rows[-1] += word + gap
     return [[(line, role)] for row in rows for line in drawn(row)]
