@@ -4,6 +4,7 @@ import asyncio
 import socket
 
 import asyncssh
+import psutil
 import pytest
 
 from descent_tui.course.store import Store
@@ -115,6 +116,13 @@ async def test_there_is_no_command_file_transfer_or_forwarding(server, visitors,
             with pytest.raises((asyncssh.ChannelOpenError, asyncssh.ChannelListenError)):
                 await attempt(connection)
     assert list(tmp_path.iterdir()) == []
+
+
+async def test_a_forwarded_agent_gets_no_socket_on_the_host(server, visitors, tmp_path):
+    connection = await visitors.connect(server.port, "Agent", agent_forwarding=str(tmp_path / "a"))
+    await (await visitors.sit(connection)).sees(FIRST_PAGE)
+    sockets = psutil.Process(server.process.pid).net_connections("unix")
+    assert [each.laddr for each in sockets if each.laddr] == []
 
 
 async def test_a_connection_has_one_session(server, visitors):
