@@ -134,3 +134,10 @@ def test_the_table_keeps_its_columns_where_only_ascii_can_be_written(saved, comm
     table = [line for line in result.stdout.splitlines() if re.search(r"e\*x$|-500$|-1100$", line)]
     assert len(table) == 3
     assert len(set(map(len, table))) == 1
+
+
+@pytest.mark.parametrize("columns", ["40", "60", "80"])
+def test_code_in_the_advice_stays_on_one_line(saved, command, monkeypatch, columns):
+    monkeypatch.setenv("COLUMNS", columns)
+    said = command("check", saved("def train(xs, ys, rate, steps):\n    return xs - ys\n")).stdout
+    assert "`[p - y for p, y in zip(preds, ys)]`" in said

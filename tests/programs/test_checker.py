@@ -146,9 +146,129 @@ def test_other_wrong_numbers_are_described_and_no_mistake_is_named(checked, sour
     assert not named_in(text)
 
 
+PANEL = """\
+preds = [w * x + b for x in xs]
+errs = [p - y for p, y in zip(preds, ys)]
+squares = [e * e for e in errs]
+prods = [e * x for e, x in zip(errs, xs)]
+dw = 2 * sum(prods) / n
+db = 2 * sum(errs) / n
+w = w - rate * dw
+b = b - rate * db
+"""
+W_LINE, B_LINE = "        w = w - rate * dw\n", "        b = b - rate * db\n"
+
+
+def pasted(lines, indent=8):
+    """In place of the loop's body. The first line has its indent, whatever the rest have."""
+    body = lines.strip().replace("\n", "\n" + " " * indent)
+    return changed(RIGHT[RIGHT.index("dw, db") : RIGHT.index("\n    return")], body)
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        (
+            changed(W_LINE, "    " + W_LINE, B_LINE, "    " + B_LINE),
+            "two update lines are indented",
+        ),
+        (
+            changed(W_LINE, "    " + W_LINE, B_LINE, "    " + B_LINE, "+=", "="),
+            "from that row alone",
+        ),
+        (changed(W_LINE, "    " + W_LINE), "updates w after every row"),
+        (changed(W_LINE + B_LINE, "    " + B_LINE + W_LINE), "updates b after every row"),
+        (changed("dw +=", "dw ="), "dw comes from the last row only"),
+        (changed("db +=", "db ="), "db comes from the last row only"),
+        (changed("    db +=", "db +="), "db comes from the last row only"),
+        (changed("+=", "="), "dw and db come from the last row only"),
+        (changed("    e = ", "    dw, db = 0, 0; e = "), "dw and db come from the last row only"),
+        (changed(B_LINE, B_LINE[4:]), "updates b only once"),
+        (changed(W_LINE + B_LINE, B_LINE + W_LINE[4:]), "updates w only once"),
+        (pasted(PANEL.replace("sum(prods)", "sum(squares)")), "dw adds up the squares"),
+    ],
+)
+def test_a_slip_in_the_loops_is_described_and_no_mistake_is_named(checked, source, words):
+    right, text = checked(source)
+    assert not right
+    assert "Your numbers are those of" in text
+    assert words in text
+    assert not named_in(text)
+
+
+def test_a_slip_that_fits_only_some_problems_is_not_described(checked):
+    text = checked(changed("dw +=", "dw = (dw if n == 7 else 0) +"))[1]
+    assert "No single mistake" in text
+
+
+def test_updates_outside_the_step_loop_are_among_the_causes_of_one_update(checked):
+    text = checked(changed(W_LINE, W_LINE[4:], B_LINE, B_LINE[4:]))[1]
+    assert "always that of one update" in text
+    assert "not indented far enough" in text
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        (changed("2 * e * x", "3 * e * x"), "only w is off"),
+        (changed("2 * e / n", "3 * e / n"), "only b is off"),
+        (changed("2 * ", "3 * "), "both off"),
+    ],
+)
+def test_unexplained_numbers_get_advice_that_needs_no_programming(checked, source, words):
+    text = checked(source)[1]
+    assert words in text
+    assert "Code panel" in text
+    assert "indented" in text
+    assert "print" not in text
+
+
+def test_of_two_mistakes_with_the_same_numbers_only_one_is_to_be_changed(checked):
+    text = checked(changed("w * x + b - y", "y - w * x - b"))[1]
+    assert "one of these" in text
+    assert "both" not in text
+
+
+@pytest.mark.parametrize(
+    ("source", "reported", "lost"),
+    [
+        (pasted(PANEL, indent=0), 12, 5),
+        (pasted("# w 0, b 0\n" + PANEL, indent=0), 5, 5),
+        (pasted(PANEL, indent=0).replace("    return", "return"), 12, 5),
+        (changed(W_LINE, W_LINE.lstrip()), 10, 9),
+        (changed("    return", "return"), 11, 11),
+    ],
+)
+def test_the_line_that_lost_its_indent_is_pointed_out(checked, source, reported, lost):
+    text = checked(source)[1]
+    assert text.startswith(f"mine.py, line {reported}: ")
+    assert f"Line {lost} has lost its indent" in text
+    assert source.splitlines()[lost - 1] in text.splitlines()
+    assert ("usually above it" in text) == (lost < reported)
+
+
+@pytest.mark.parametrize("source", [RIGHT, changed("    return w, b\n", "")])
+def test_a_line_after_train_is_not_said_to_have_lost_its_indent(checked, source):
+    text = checked(source + "xs = [1]\n  ys = [2]\n")[1]
+    assert "unexpected indent" in text
+    assert "usually above it" in text
+    assert "Line " not in text
+
+
+@pytest.mark.parametrize("imports", ["", NUMPY])
+def test_arrays_are_suggested_only_to_someone_who_imports_them(checked, imports):
+    source = pasted(PANEL.replace("[p - y for p, y in zip(preds, ys)]", "preds - ys"))
+    text = checked(imports + source)[1]
+    assert "zip(preds, ys)" in text
+    assert ("np.array" in text) == bool(imports)
+    assert "torch" not in text
+
+
 @pytest.mark.parametrize(
     ("source", "line", "words"),
     [
+        (changed("w * x", "wx"), 6, "`w * x`"),
+        (changed("e * x", "ex"), 7, "`e * x`"),
         (changed("range(steps):", "range(steps)"), 3, "missing colon"),
         (changed("b - y", "b − y"), 6, "keyboard's own signs"),
         (changed("        b = b", "       b = b"), 10, "spaces at the start"),

@@ -184,6 +184,12 @@ def test_the_command_declines_a_network_in_plain_python(command):
     assert "--style numpy" in result.stderr
 
 
+def test_the_starter_says_the_update_in_the_lessons_words():
+    source = program(Lab.of(built_in().source("study")), "starter")
+    assert "subtract rate times the derivative" in source
+    assert "plain descent" not in source
+
+
 def test_the_starter_runs_and_learns_nothing_yet():
     source = program(Lab.of(built_in().source("study")), "starter")
     assert printed_by(source) == {"w": 0, "b": 0, "loss": 4400}

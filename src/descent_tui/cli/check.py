@@ -1,6 +1,7 @@
 """`descent-tui check`: run a learner's `train`, and say that it is right or name the bug."""
 
 import argparse
+import re
 import shutil
 import sys
 
@@ -13,10 +14,11 @@ from descent_tui.course.work import Event
 from descent_tui.programs.checker import check
 from descent_tui.text.charset import as_is, in_ascii
 from descent_tui.text.safe import printable
-from descent_tui.text.styled import plain, say, wrap
+from descent_tui.text.styled import Paragraph, plain, say, wrap
 
 _LESSON = "in-code"
 _WIDEST = 88
+_GLUE = "\u00a0"
 
 
 def run(args: argparse.Namespace) -> int:
@@ -29,9 +31,19 @@ def run(args: argparse.Namespace) -> int:
         if place and not paragraph.tight:
             print()
         # A table or a line of code is worth more whole than wrapped.
-        for line in wrap(paragraph, width if paragraph.kind == "prose" else sys.maxsize, spell):
-            print(plain(line))
+        prose = paragraph.kind == "prose"
+        for line in wrap(_glued(paragraph), width if prose else sys.maxsize, spell):
+            print(plain(line).replace(_GLUE, " "))  # Python would refuse it, if it were copied
     return 0 if right else 1
+
+
+def _glued(paragraph: Paragraph) -> Paragraph:
+    """So that code between backticks stays on one line."""
+    spans = [
+        (re.sub(r"`[^`]*`", lambda code: code[0].replace(" ", _GLUE), text), role)
+        for text, role in paragraph.spans
+    ]
+    return paragraph._replace(spans=spans)
 
 
 def _record_pass(name: str) -> str:

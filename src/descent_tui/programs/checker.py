@@ -20,10 +20,13 @@ _NO_UPDATES = CALLS[0]._replace(steps=0)
 # These only help to explain wrong answers. A right program need not cope with 0 updates.
 _PROBES = (CALLS[0], _NO_UPDATES, _NO_UPDATES)
 _TABLE_WIDTH = 72
-_UNNAMED = (
-    "No single mistake that the check knows gives these numbers. Make the call above yourself, "
-    "print your errors, sums and derivatives, and find the first that differs from the table."
-)
+# By whether w agrees, and whether b does.
+_WHERE_TO_LOOK = {
+    (False, True): "Here only w is off, so begin with the lines for dw and for w.",
+    (True, False): "Here only b is off, so begin with the lines for db and for b.",
+    (False, False): "Here w and b are both off, so begin with what they share: the predictions, "
+    "the errors, n and rate.",
+}
 
 
 class Finding(NamedTuple):
@@ -47,9 +50,11 @@ def check(
         else:
             return Finding(False, [*explained(run, result), *_called(call)])
     for call, answer in zip(CALLS, answers, strict=True):
-        if not all(agreeing(answer, right_answer(call))):
+        w_agrees, b_agrees = agreeing(answer, right_answer(call))
+        if not (w_agrees and b_agrees):
             difference = _difference(run, call, answer, spell)
-            return Finding(False, [*difference, *_diagnosis(run, answers), *_remarks(run)])
+            diagnosis = _diagnosis(run, answers) or _unexplained(w_agrees, b_agrees)
+            return Finding(False, [*difference, *diagnosis, *_remarks(run)])
     verdict = say(
         f"{place(run, 0)} is right. Its w and b match the trainer's after each of "
         f"{len(CALLS)} updates, on {len(PROBLEMS)} problems."
@@ -91,11 +96,29 @@ def _difference(run: Run, call: Call, answer: Pair, spell: Spell) -> list[Paragr
 def _diagnosis(run: Run, answers: list[Pair]) -> list[Paragraph]:
     mistakes = problems.mistakes_behind(answers)
     if not mistakes:
-        return [say(problems.pattern_in(answers) or _wrong_start(run, answers[0]) or _UNNAMED)]
+        observation = problems.pattern_in(answers) or _wrong_start(run, answers[0])
+        return [say(observation)] if observation else []
     opening = "One known mistake gives exactly your numbers:"
     if len(mistakes) > 1:
-        opening = "Each of these gives exactly your numbers, so look for both:"
+        opening = (
+            "Each of these gives exactly your numbers. Look for one of these in your program, "
+            "and change only that one:"
+        )
     return [say(opening), *(block for mistake in mistakes for block in _named(mistake))]
+
+
+def _unexplained(w_agrees: bool, b_agrees: bool) -> list[Paragraph]:
+    return [
+        say(
+            "No single mistake that the check knows gives these numbers. "
+            + _WHERE_TO_LOOK[w_agrees, b_agrees]
+        ),
+        say(
+            "Compare your update, line by line, with the Code panel in lesson 3, or with its page "
+            '"A function of our own". Then check how far each line is indented: that decides '
+            "which loop it is in."
+        ),
+    ]
 
 
 def _named(mistake: Mistake) -> list[Paragraph]:

@@ -9,9 +9,10 @@ from descent_tui.text.styled import Paragraph, say
 
 _MAIN_GUARD = 'Lines indented under `if __name__ == "__main__":` are left out of the check.'
 _LISTS = (
-    "xs and ys are plain lists, and Python does no arithmetic on a whole list. Go through them "
-    "an item at a time, or convert them first: `np.array(xs)` or `torch.tensor(xs)`."
+    "Python does no arithmetic on a whole list, and xs and ys are plain lists. Go through them "
+    "an item at a time, as in `[w * x + b for x in xs]` or `[p - y for p, y in zip(preds, ys)]`."
 )
+_CONVERSIONS = {"numpy": "np.array(xs)", "torch": "torch.tensor(xs)"}
 _INDENT = (
     "The spaces at the start of a line say what it belongs to. After a line that ends in a "
     "colon, indent by four more spaces, and keep the lines of one block in line. Use no tabs."
@@ -21,6 +22,11 @@ _ADVICE = (
     (
         r"null bytes|unicode error|codec can't decode|Non-UTF-8",
         "The file is not plain text that Python can read. Save it as UTF-8, from a text editor.",
+    ),
+    (
+        r"^IndentationError: unexpected indent",
+        "If this line looks right, the cause is usually above it: a line that has lost its "
+        f"indent. {_INDENT}",
     ),
     (r"^(Indentation|Tab)Error", _INDENT),
     (
@@ -92,7 +98,10 @@ _ADVICE = (
         "and `nn.Linear` takes and gives a column, (n, 1).",
     ),
 )
-_OTHERWISE = "Print each value that this line uses, to see which is not what you expect."
+_OTHERWISE = (
+    "Check each name on this line, and the line above that gives it its value. The Code panel in "
+    "lesson 3 has an update to compare with."
+)
 
 
 def place(run: Run, line: int) -> str:
@@ -111,7 +120,8 @@ def explained(run: Run, fault: Fault) -> list[Paragraph]:
     loop = _while_around(run, fault.line) if fault.kind == "timeout" else None
     line = loop or fault.line
     happened, advice = _account(run, fault._replace(text=printable(fault.text)))
-    return [say(f"{place(run, line)}: {happened}"), *quotation(run, line), say(advice)]
+    way_out = _about_lost_indent(run, fault) or [say(advice)]
+    return [say(f"{place(run, line)}: {happened}"), *quotation(run, line), *way_out]
 
 
 def _account(run: Run, fault: Fault) -> tuple[str, str]:
@@ -143,10 +153,65 @@ def _account(run: Run, fault: Fault) -> tuple[str, str]:
                 "see how far it gets.",
             )
     message = f"{kind}: {text}" if text else kind
-    advice = _about_imports(run, kind, text) or next(
-        (advice for pattern, advice in _ADVICE if re.search(pattern, message)), _OTHERWISE
+    advice = (
+        _about_imports(run, kind, text)
+        or _about_missing_times(message)
+        or next((advice for pattern, advice in _ADVICE if re.search(pattern, message)), _OTHERWISE)
     )
+    if advice == _LISTS:
+        advice += _about_converting(run)
     return f"Python stopped with {message}", advice
+
+
+def _about_missing_times(message: str) -> str:
+    found = re.match(r"NameError: name '(w|e|x|rate)(x|w|e|dw|db)'", message)
+    if not found:
+        return ""
+    first, second = found.groups()
+    return (
+        f"Python reads {first}{second} as one name, which it has not met. To multiply, write the "
+        f"* out: `{first} * {second}`."
+    )
+
+
+def _about_converting(run: Run) -> str:
+    """Only for someone whose file already imports the library."""
+    for library, conversion in _CONVERSIONS.items():
+        if any(re.match(rf"\s*(import|from) {library}\b", line) for line in run.source):
+            return f" Or convert them first: `{conversion}`."
+    return ""
+
+
+def _about_lost_indent(run: Run, fault: Fault) -> list[Paragraph]:
+    """Python objects only at the next indented line, which may be far below and quite right."""
+    is_about_indent = fault.kind == "IndentationError" or "'return' outside" in fault.text
+    lost = _left_edge_in_train(run) if is_about_indent else None
+    if lost is None or lost > fault.line:
+        return []
+    cure = say(
+        "Pasted lines often lose their indent, all but the first. Put spaces before this one, and "
+        "before any pasted after it. In the starter, the update's lines begin with 8 spaces, and "
+        "`return` with 4."
+    )
+    cause = f"Line {lost} has lost its indent, so Python takes train to end there"
+    if lost == fault.line:
+        return [say(f"{cause}."), cure]
+    above = say(f"That line may well be right: the cause is usually above it. {cause}:")
+    return [above, *quotation(run, lost), cure]
+
+
+def _left_edge_in_train(run: Run) -> int | None:
+    """The first statement with no indent from `def train` to its `return`, if it has one."""
+    inside, first = False, None
+    for number, text in enumerate(run.source, 1):
+        if text.startswith("def "):
+            inside, first = bool(re.match(r"def train\b", text)), None
+        elif inside:
+            if first is None and re.match(r"(for|return)\b|\w[^=]*=", text):
+                first = number
+            if re.match(r"\s*return\b", text):
+                return first
+    return None
 
 
 def _about_imports(run: Run, kind: str, text: str) -> str:

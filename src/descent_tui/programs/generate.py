@@ -32,7 +32,7 @@ def program(lab: Lab, style: str, file: DataFile | None = None) -> str:
             *(f'print("{name} =", {dialect.printable(name)})' for name in printed),
         ],
     ]
-    heading = f'"""The {setup.model.name} model, trained by {setup.optimizer.describe()}'
+    heading = f'"""The {setup.model.name} model, trained by {_method(setup)}'
     blocks = [
         _spaced([[f'{heading}, in {dialect.title}."""'], dialect.imports()]),
         *dialect.functions(),
@@ -54,6 +54,12 @@ def _dialect(setup: Setup, style: str) -> Dialect:
     if style == "torch":
         return Torch(setup)
     return NumPy(setup) if style == "numpy" or beyond else Python(setup)
+
+
+def _method(setup: Setup) -> str:
+    """Lesson 3's reader has met no other optimiser, and knows this one by its full name."""
+    optimizer = setup.optimizer
+    return "gradient descent" if isinstance(optimizer, Descent) else optimizer.describe()
 
 
 def _spaced(groups: list[list[str]]) -> str:
@@ -78,13 +84,15 @@ def _converted_back(dialect: Dialect) -> list[str]:
 def _left_to_the_learner(dialect: Dialect) -> list[str]:
     setup = dialect.setup
     rows = "each x in the next batch" if setup.batched else "each x in xs"
+    descends = isinstance(setup.optimizer, Descent)
     checkable = (
         isinstance(dialect, Python)
         and setup.model.straight
-        and isinstance(setup.optimizer, Descent)
+        and descends
         and not setup.freeze_bias
         and not any(setup.start or ())
     )
+    how = ": subtract rate times the derivative" if descends else f" by {_method(setup)}"
     advice = "Then: descent-tui check THIS_FILE.py" if checkable else "Then run this file."
     return [
         f'"""Replace `pass` with one update. {advice}"""',
@@ -94,7 +102,7 @@ def _left_to_the_learner(dialect: Dialect) -> list[str]:
         f"    # 1. Predict, for {rows}.",
         "    # 2. Measure each error: the prediction minus its y.",
         "    # 3. Work out each derivative of the loss, all from the same old values.",
-        f"    # 4. Update {', '.join(loop.learned(setup))} by {setup.optimizer.describe()}.",
+        f"    # 4. Update {', '.join(loop.learned(setup))}{how}.",
         "    pass",
         f"return {dialect.returned}",
     ]

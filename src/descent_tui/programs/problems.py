@@ -1,5 +1,6 @@
 """The problems that a learner's program is tried on, and what its answers say about it."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import cache
 
@@ -9,6 +10,7 @@ from descent_tui.course.paper import B, Paper, W
 from descent_tui.lab.catalog import Source
 from descent_tui.lab.state import Lab
 from descent_tui.programs.runner import Call, Pair
+from descent_tui.programs.slips import SLIPS
 
 # The lessons' own two come first, so that a bug is shown on a table that the learner knows.
 # The others lie on no line, are in no order and have negatives and fractions. No two share a
@@ -47,9 +49,15 @@ def agreeing(given: Pair, wanted: Pair) -> list[bool]:
     return [abs(one - other) <= room for one, other in zip(given, wanted, strict=True)]
 
 
+def _alike(given: Pair, wanted: Pair) -> bool:
+    """Where a bug makes the numbers overflow, a program with that bug overflows too."""
+    if all(map(math.isfinite, wanted)):
+        return all(agreeing(given, wanted))
+    return not all(map(math.isfinite, given))
+
+
 def _always(answers: Sequence[Pair], wanted: Callable[[Call], Pair]) -> bool:
-    pairs = zip(CALLS, answers, strict=True)
-    return all(all(agreeing(answer, wanted(call))) for call, answer in pairs)
+    return all(_alike(answer, wanted(call)) for call, answer in zip(CALLS, answers, strict=True))
 
 
 def _made_with(mistake: Mistake, variant: int, call: Call) -> Pair:
@@ -69,7 +77,7 @@ def mistakes_behind(answers: Sequence[Pair]) -> list[Mistake]:
 
 
 def pattern_in(answers: Sequence[Pair]) -> str:
-    """What is true of all these wrong answers to `CALLS`, where it is no slip of arithmetic."""
+    """What is true of all these wrong answers to `CALLS`, where no named mistake gives them."""
 
     def after(steps: Callable[[int], int]) -> Callable[[Call], Pair]:
         return lambda call: right_answer(call._replace(steps=steps(call.steps)))
@@ -98,8 +106,10 @@ def pattern_in(answers: Sequence[Pair]) -> str:
         ),
         (
             after(lambda steps: 1),
-            "The answer is always that of one update. Either `return` is indented so far that it "
-            "is inside the loop, or the loop never uses the new w and b, or there is no loop.",
+            "The answer is always that of one update. Either the lines that update w and b are "
+            "not indented far enough to be inside the `for step` loop, or `return` is indented so "
+            "far that it is inside the loop, or the loop never uses the new w and b, or there is "
+            "no loop.",
         ),
         (
             after(lambda steps: steps - 1),
@@ -117,5 +127,6 @@ def pattern_in(answers: Sequence[Pair]) -> str:
             (rounded(digits), "The numbers are right, but rounded. Return them with every digit.")
             for digits in range(5)
         ),
+        *((slip.train, slip.sentence) for slip in SLIPS),
     ]
     return next((sentence for wanted, sentence in patterns if _always(answers, wanted)), "")
