@@ -116,7 +116,15 @@ def test_a_line_that_is_taught_is_the_one_in_the_code_panel(title):
 def test_only_the_right_option_gives_the_trainers_number(title, name):
     names = variables_on(title)
     for option in PAGES[title].exercise.options:
-        assert (eval(option.text.strip("`"), names) == pytest.approx(names[name])) == option.right
+        code = option.text.split("`")[1]
+        assert (eval(code, names) == pytest.approx(names[name])) == option.right
+
+
+def test_code_that_is_worded_for_plain_mode_is_the_code_on_the_screen():
+    text = LESSON.path.read_text(encoding="utf-8")
+    pairs = re.findall(r'\[`([^`]* / n)`\]\(aloud: "([^"]*)"\)', text)
+    assert pairs
+    assert all(words == code.replace("/", "slash") for code, words in pairs)
 
 
 def test_the_first_variables_and_the_first_loop():
