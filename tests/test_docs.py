@@ -17,7 +17,7 @@ from descent_tui.lab.quantities import NUMBERS
 ROOT = Path(__file__).parent.parent
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
 # These install the project, or run until stopped. test_install.py and tests/workshop cover them.
-NOT_RUN_HERE = re.compile(r"make |descent-tui serve|ssh |sudo |systemctl ")
+NOT_RUN_HERE = re.compile(r"make |descent-tui serve|report --dir|ssh |sudo |systemctl ")
 FILES = {
     "sales.csv": "adverts,sales\n1,12\n2,19\n3,33\n4,38\n",
     "mine.py": """\
@@ -68,14 +68,16 @@ def test_the_example_lesson_has_no_faults(tmp_path):
     from descent_tui.cli import main
 
     assert main(["course", "new", str(tmp_path / "c")]) == 0
-    example = re.search(r"````markdown\n(.*?)````", (ROOT / "docs/lesson-format.md").read_text("utf-8"), re.S)
+    example = re.search(
+        r"````markdown\n(.*?)````", (ROOT / "docs/lesson-format.md").read_text("utf-8"), re.S
+    )
     (tmp_path / "c/lessons/taxi.md").write_text(example[1], "utf-8")
     assert main(["course", "check", str(tmp_path / "c")]) == 0
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    prose = re.sub(r"(?ms)^(`{3,}).*?^\1$", "", page.read_text("utf-8"))
+    prose = re.sub(r"(?ms)^(`{3,}).*?^\1$|`[^`\n]+`", "", page.read_text("utf-8"))
     for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
         path = page.parent / target if target else page
         assert path.exists(), target
@@ -85,7 +87,9 @@ def test_links_lead_somewhere(page):
 
 
 def test_every_action_is_listed_with_its_key():
-    rows = re.findall(r"^\| (.*?) ?\| `([\w-]+)` \| (.*) \|$", (ROOT / "docs/keys.md").read_text("utf-8"), re.M)
+    rows = re.findall(
+        r"^\| (.*?) ?\| `([\w-]+)` \| (.*) \|$", (ROOT / "docs/keys.md").read_text("utf-8"), re.M
+    )
     listed = {name: (keys.split(" ")[0].strip("`"), about) for keys, name, about in rows}
     assert listed == {action.name: (action.key_label, action.about) for action in ACTIONS}
 

@@ -109,7 +109,7 @@ def test_two_decimals_or_three_digits_will_do(typed, kind):
 def test_rounding_must_not_hide_the_update():
     assert study((100, 0), ["update"]).enter("98.2").event.kind == "right"
     sheet = up_to(study((10, 5), ["update"]), "update", B)
-    assert sheet.enter("5").message == "Right so far: one more digit, please."
+    assert sheet.enter("5").message.startswith("Right so far: one more digit")
     sheet = study((19.9, 0), ["update"])
     assert [sheet.enter(text).event.kind for text in ("19.90", "19.902")] == ["close", "right"]
 

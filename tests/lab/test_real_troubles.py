@@ -19,7 +19,7 @@ def sentence(lab):
 
 
 def cure(lab):
-    better = cured(lab)[0]
+    better = cured(lab)
     better.compute()
     return better.at(better.length)
 

@@ -77,7 +77,7 @@ def test_the_lab_is_told_in_sentences():
     listener = Listener(lab_desk())
     assert "Row 1: x = 1, y = 20, y-hat = 0, e = -20, e squared = 400" in listener.first
     assert "w becomes 0.44 minus 0.001 times (-429.6) = 0.8696" in listener.types("step")
-    assert "too low at 5 points and too high at 0" in listener.types("fit")
+    assert "too low at 5 samples and too high at 0" in listener.types("fit")
     assert "goes from 4400 to 41.0645: it falls all the way" in listener.types("loss")
     assert "70 times more curved across than along" in listener.types("map")
     assert "peaking at 4.77" in listener.types("update 300", "knobs")

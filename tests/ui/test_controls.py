@@ -95,7 +95,7 @@ async def test_a_bad_rate_is_refused_and_the_old_one_stays(learner, typed, messa
 async def test_the_sliders_follow_the_mouse(learner):
     await learner.click_on("0 of 100", right=12 + 49)
     assert "100 of 100" in learner.panel_text("controls")
-    await learner.click_on("rate η", right=8 + 12)
+    await learner.click_on("rate η", right=9 + 12)
     assert learner.desk.lab.setup.rate == 0
     await learner.click_on("s step")
     assert "1 of 100" in learner.panel_text("controls")
@@ -144,9 +144,7 @@ async def test_up_to_four_runs_are_pinned_with_their_final_numbers(learner):
         await learner.type_value("rate", rate)
         await learner.press("k")
     assert "4 runs are pinned" in learner.panel_text("footer")
-    assert "2 ━ η 0.001 → 41.06 3 ━ η 0.01 → 2.447 4 ━ η 0.05 → 0.1592" in learner.panel_text(
-        "loss"
-    )
+    assert "2 ━ 41.06 with η 0.001 3 ━ 2.447 with η 0.01 4 ━ 0.1592" in learner.panel_text("loss")
     assert "w 18.9843, b 3.66691, loss 2.44744" in learner.panel_text("runs")
 
 

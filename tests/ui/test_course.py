@@ -21,7 +21,7 @@ async def do_exercise(learner):
     elif exercise.kind in ("written", "note"):
         await learner.press("a", *"It goes downhill?", "enter")
     elif exercise.kind == "checklist":
-        await learner.press("a", "1", "2", "3")
+        await learner.press("a", "1", "2", "3", "escape")
     elif exercise.id in TYPED:
         await learner.press("a")
         if exercise.id in SLIPS:

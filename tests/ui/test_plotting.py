@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from descent_tui.lab.charts.chart import Axis, Series
 from descent_tui.text.charset import as_is
+from descent_tui.text.terminal import Terminal
 from descent_tui.ui.plotting import Canvas, axes, drawn
 
 SQUARE = Canvas(Axis(0, 10), Axis(0, 10), 10, 10)
@@ -14,7 +15,7 @@ anything = st.one_of(st.floats(), st.floats(-20, 20))
 
 def cells(xs, ys, **style):
     series = Series(np.array(xs, dtype=float), np.array(ys, dtype=float), "", **style)
-    return {(column, row) for column, row, _ in drawn(series, SQUARE, True)}
+    return {(column, row) for column, row, _ in drawn(series, SQUARE, Terminal(ascii=True))}
 
 
 @settings(max_examples=300)
@@ -23,7 +24,7 @@ def cells(xs, ys, **style):
 )
 def test_any_floats_stay_inside_the_canvas(points, joined, coarse):
     series = Series(*np.array(points).T, "", joined, heavy=not joined)
-    assert all(0 <= c < 10 and 0 <= r < 10 for c, r, _ in drawn(series, SQUARE, coarse))
+    assert all(0 <= c < 10 and 0 <= r < 10 for c, r, _ in drawn(series, SQUARE, Terminal(coarse)))
 
 
 @settings(max_examples=200)

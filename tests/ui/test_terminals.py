@@ -10,7 +10,7 @@ import pytest
 
 from benchmarks.pty_probe import Terminal as Pty
 from descent_tui.course.lessons import Course
-from descent_tui.text.charset import in_ascii
+from descent_tui.text.charset import as_glyph, in_ascii
 from descent_tui.text.terminal import THEMES, Terminal
 from descent_tui.ui.palette import TEXT_ROLES, style_for
 from tests.learner import course_desk, lab_desk, sitting_at
@@ -47,7 +47,7 @@ def tour(pty, done="Converged"):
         ("kXM", "scaled"),
         ("d", "formula says"),
         ("G", "Glossary"),
-        ("qlE", done),
+        ("?lE", done),
         ("\x10", "Search for commands"),
     ):
         pty.send(keys)
@@ -129,7 +129,7 @@ async def test_every_symbol_of_the_course_has_an_ascii_spelling(lesson):
         for page in learner.desk.reader.lesson.pages:
             await learner.press("!")
             unspelled = {c for c in learner.screen_text() if c != "?" and in_ascii(c) == "?"}
-            too_long = {c for c in learner.screen_text() if len(in_ascii(c)) > 1}
+            too_long = {c for c in learner.screen_text() if len(as_glyph(c)) > 1}
             assert not unspelled | too_long, page.title
             await learner.press("n")
 

@@ -144,6 +144,8 @@ class Walk:
 if __name__ == "__main__":
     walk = Walk(*sys.argv[1:])
     sys.dont_write_bytecode = True
+    sys.path.remove(str(Path.cwd()))  # or a late import would list the checkout
+    os.chdir(Path(sys.argv[3]).parent)  # for whatever an owner saves
     sys.addaudithook(walk.audit)
     webbrowser.open = lambda url, **_: walk.touched.add(f"browser {url}")
     asyncio.run(walk.everything())

@@ -40,9 +40,18 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(file=sys.stderr)
         return _INTERRUPTED
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the flush at exit
+        _abandon_output()
         return _PIPE_CLOSED
+    except OSError as error:
+        print(f"descent-tui: {error.strerror or error}.", file=sys.stderr)
+        _abandon_output()
+        return 2
     return status
+
+
+def _abandon_output() -> None:
+    """Or Python's own flush at exit would fail again, with a traceback."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _make_streams_forgiving() -> None:

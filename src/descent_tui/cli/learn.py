@@ -4,6 +4,7 @@ import argparse
 import gc
 import os
 import sys
+from pathlib import Path
 
 from descent_tui.cli.labs import options_from, source_from, table_from
 from descent_tui.cli.output import terminal_for
@@ -15,7 +16,7 @@ from descent_tui.desk.desk import Desk
 from descent_tui.desk.opening import Opening
 from descent_tui.desk.session import Session
 from descent_tui.lab.state import Lab
-from descent_tui.lab.summary import about_training, cautions
+from descent_tui.lab.summary import introduction
 
 
 def run(args: argparse.Namespace) -> int:
@@ -23,7 +24,7 @@ def run(args: argparse.Namespace) -> int:
     terminal = terminal_for(args)
     has_screen = sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
     plain = args.plain or not has_screen
-    desk = _desk(args, plain=plain)
+    desk = _desk(args)
     desk.theme = terminal.theme
     if plain:
         from descent_tui.plain.loop import run_plain
@@ -38,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
     return app.return_code or 0
 
 
-def _desk(args: argparse.Namespace, *, plain: bool) -> Desk:
+def _desk(args: argparse.Namespace) -> Desk:
     session = Session(Course(args.course))
     if args.command is None:
         return Desk(session, Reader(session.course, session.progress, args.lesson))
@@ -47,13 +48,16 @@ def _desk(args: argparse.Namespace, *, plain: bool) -> Desk:
         source = None if args.data is None else source_from(args, table_from(args))
         return Desk(session, Practice(source, options, args.stage))
     table = table_from(args)
+    if table is None:
+        return Desk(session, Lab.of(source_from(args, table), options))
+    desk = Desk(session, Lab.of(session.course.catalog.source("study")))
+    opening = Opening(desk, table, options, tuple(args.x), args.y, args.decimal)
+    if len(table.sheets) > 1 and not (args.sheet or args.x or args.y):
+        opening.begin(Path(args.data))
+        return desk
     try:
         desk = Desk(session, Lab.of(source_from(args, table), options))
+        desk.tell(introduction(desk.lab.setup))
     except (ColumnsNeeded, DecimalNeeded) as question:
-        assert table is not None
-        desk = Desk(session, Lab.of(session.course.catalog.source("study")))
-        Opening(desk, table, options, tuple(args.x), args.y, args.decimal).settle(question)
-        return desk
-    if table is not None and not plain:
-        desk.tell(" ".join([*cautions(desk.lab.setup), about_training(desk.lab.setup)]))
+        opening.settle(question)
     return desk

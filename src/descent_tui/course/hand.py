@@ -7,7 +7,7 @@ from dataclasses import replace
 from descent_tui.core import Descent, Step
 from descent_tui.course.mistakes import MISTAKES
 from descent_tui.course.paper import KINDS, NEEDS, B, Paper, W, cells_of
-from descent_tui.course.rounding import Match, match
+from descent_tui.course.rounding import Match, is_cut_off, match
 from descent_tui.course.work import Event, Outcome
 from descent_tui.errors import InputError
 from descent_tui.lab.readout import Cell, Filling
@@ -18,7 +18,8 @@ from descent_tui.text.typed import Typed, readings
 MOST_ROWS = 10
 STAGES = {"table": "prediction", "loss": "loss", "gradient": "gradient", "update": "update"}
 """Where `practice --from` begins."""
-TOO_ROUGH = "Right so far: one more digit, please."
+TOO_ROUGH = "Right so far: one more digit, please. Go back to your number before you rounded it."
+CUT_OFF = "Very close, but the last digit should be rounded up."
 
 
 def kinds_from(stage: str) -> tuple[str, ...]:
@@ -129,8 +130,24 @@ class Sheet:
         if best is Match.TOO_ROUGH:
             return Outcome(event._replace(kind="close"), TOO_ROUGH)
         named = dict(self._diagnoses(cell, options))
-        message = " Or: ".join(named.values()) or f"Not yet. Redo this step: {self.numbers(cell)}."
+        message = " Or: ".join(named.values()) or self._pointer(cell, options)
         return Outcome(event._replace(mistakes=tuple(named)), message)
+
+    def _pointer(self, cell: Cell, options: Sequence[Typed]) -> str:
+        """For a slip with no name: what is plainly true of it, if anything, and the step to redo."""
+        p = self.paper
+        value = p(*cell)
+        if any(is_cut_off(typed, value) for typed in options):
+            return CUT_OFF
+        slips = {"Look at the sign.": -value}
+        if cell.kind == "update":
+            slips["That is the step alone, without the old value."] = value - p("old", cell.place)
+        if cell.kind == "gradient" and p.model.factor == 1:
+            slips["With this loss there is no 2."] = 2 * value
+        seen = [
+            note for note, slip in slips.items() if Match.YES in (match(t, slip) for t in options)
+        ]
+        return " ".join(["Not yet.", *seen[-1:], f"Redo this step: {self.numbers(cell)}."])
 
     def _diagnoses(self, cell: Cell, options: Sequence[Typed]) -> Iterator[tuple[str, str]]:
         """Each mistake that can be made at this cell and gives what was typed, explained."""
@@ -179,7 +196,7 @@ class Sheet:
             case "square":
                 return "e·e", f"{operand(p('error', i))}·{operand(p('error', i))}"
             case "product":
-                return "e times x", f"{operand(p('error', i))}·{operand(p.xs[i])}"
+                return "the error times x", f"{operand(p('error', i))}·{operand(p.xs[i])}"
             case "loss":
                 return f"{self.name(Cell('sum-square'))} / n", f"{number(p('sum-square'))} / {p.n}"
             case "gradient":
@@ -196,8 +213,16 @@ class Sheet:
         if cell.kind == "update":
             rule += f", with {'wb'[cell.place]} = {number(p('old', cell.place))}"
             return f"{rule} and η = {number(p.rate)}"
-        in_a_row = cell.kind in ROW_KINDS
-        return f"Where x = {number(p.xs[cell.place])}: {rule}" if in_a_row else rule
+        if cell.kind not in ROW_KINDS:
+            return rule
+        row = cell.place
+        known = {"x": p.xs[row]}
+        if cell.kind == "error" or (cell.kind == "square" and p.model.classifies):
+            known |= {"y": p.ys[row], "ŷ": p("prediction", row)}
+        elif cell.kind != "prediction":
+            known["e"] = p("error", row)
+        given = (f"{name}\u00a0=\u00a0{number(value)}" for name, value in known.items())
+        return f"Where {', '.join(given)}: {rule}"
 
     def numbers(self, cell: Cell) -> str:
         return f"{self.name(cell)} = {self._formulas(cell)[1]}"

@@ -157,7 +157,9 @@ class Course:
             terms = read_toml(_text_of(path))
             if not all(isinstance(meaning, str) for meaning in terms.values()):
                 raise InputError('each entry is written as "term" = "what it means".')
-        return dict(sorted(terms.items(), key=lambda entry: entry[0].casefold()))
+        return dict(
+            sorted(terms.items(), key=lambda entry: (entry[0].isascii(), entry[0].casefold()))
+        )
 
 
 def _text_of(path: Path) -> str:

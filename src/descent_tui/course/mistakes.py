@@ -85,7 +85,7 @@ MISTAKES = (
         "forgot-bias",
         "Bias left out",
         ({"prediction": lambda p, row: p.predict(p("old", W), 0, row)},),
-        cure="Every prediction adds the bias to w·x.",
+        cure="Every prediction adds b to w·x.",
         in_code="The prediction should be `w * x + b`, with the `+ b`.",
         by_hand=("prediction",),
         retold=lambda p, cell: (
@@ -168,7 +168,7 @@ MISTAKES = (
         "uphill",
         "Stepped uphill",
         ({"update": lambda p, knob: p("old", knob) + p.rate * p("gradient", knob)},),
-        cure="The gradient points uphill, so subtract it. Taking away a negative adds.",
+        cure="The gradient points uphill, so subtract it.",
         in_code="The update should subtract: `w - rate * dw`, not `w + rate * dw`.",
         by_hand=("update",),
         retold=lambda p, cell: (

@@ -1,7 +1,9 @@
 """A page as one learner has it open: its lab, its text and the state of its exercise."""
 
+import re
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 
 from descent_tui.course.context import Context
 from descent_tui.course.exercises import Ask, Exercise, Goal, Program
@@ -17,6 +19,7 @@ from descent_tui.text.markdown import Link, paragraphs
 from descent_tui.text.safe import printable
 from descent_tui.text.styled import Paragraph, say, tinted
 
+_MISTAKE_ID = re.compile(r"(\[[a-z-]+\])")
 _MARKS = {"right": ("✓ ", "right"), "wrong": ("✗ ", "wrong"), "close": ("≈ ", "strong")}
 
 
@@ -179,7 +182,9 @@ class OpenPage:
         mark = _MARKS.get(event.kind if event else "", ("", ""))
         typed = event.text if event and event.kind in ("wrong", "close") else ""
         quote = [(f"{printable(typed).rstrip('.')}: ", mark[1])] if typed else []
-        return [Paragraph([*quote, *tinted(message)], mark)]
+        parts = _MISTAKE_ID.split(message)  # faint, so that they are not taken for keys
+        spans = (tinted(part) if i % 2 == 0 else [(part, "faint")] for i, part in enumerate(parts))
+        return [Paragraph([*quote, *chain.from_iterable(spans)], mark)]
 
     def outcome(self) -> list[Paragraph]:
         """The learner's own work, and once the exercise is closed, its solution."""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from descent_tui.core import Dataset
+from descent_tui.core import Dataset, Setup
 from descent_tui.core.dataset import Matrix
 from descent_tui.course.exercises import ByHand
 from descent_tui.course.hand import MOST_ROWS, Sheet, kinds_from
@@ -37,7 +37,8 @@ def fresh_problem(chance: random.Random, options: Options) -> Lab:
         ys = chance.sample([0, 1] * 3, n)
         start = f"{chance.randint(1, 5) / 10},{-chance.randint(1, 2)}"
     data = replace(Dataset.of(xs, ys), name="invented numbers")
-    rate = chance.choice((0.01, 0.02, 0.05))
+    limit = Setup(data).rate_limit or 0  # well below it, a right update always lowers the loss
+    rate = chance.choice([rate for rate in (0.01, 0.02, 0.05) if rate < 0.75 * limit])
     return Lab.of(Source(data, rate=rate), {"start": start, **options})
 
 
@@ -83,6 +84,10 @@ class Practice(Pages):
         self.turn(1)
 
     @property
+    def page(self) -> OpenPage:
+        return self._page
+
+    @property
     def title(self) -> str:
         return "Practice"
 
@@ -102,12 +107,14 @@ class Practice(Pages):
         self._round += 1
         text = f"{note}\n\nOne update, from w = {{{{w}}}} and b = {{{{b}}}}, with η = {{{{rate}}}}."
         page = Page("One update", Path("practice"), 0, body=Passage(0, text))
+        overshoots = lab.trainer.at(1).loss > lab.step().loss
         page.exercise = ByHand(
             id="practice",
-            question="Fill in each cell. You can type a sum, such as 3*4+1, for its result.",
+            question="Fill in each cell. You can type a sum, such as 3*4+1 for 3 times 4, plus 1.",
             cells=self._kinds,
-            solution="The update takes the loss from {{loss}} to {{next_loss}}.",
+            solution="The update takes the loss from {{loss}} to {{next_loss}}."
+            + " Your work is right: it is the rate that is too large." * overshoots,
         )
         progress = Progress(Store.in_memory(), ALONE, "practice")
-        lab = replace(lab, views=("table", "fit", "loss"))
-        self.page = OpenPage(page, lab, built_in(), progress)
+        lab = replace(lab, views=("table", "fit", "loss"), hidden=frozenset({"verdict"}))
+        self._page = OpenPage(page, lab, built_in(), progress)

@@ -15,9 +15,12 @@ from descent_tui.text.safe import quoted
 class Pages(ABC):
     """Something to page through."""
 
-    page: OpenPage
     eager = False
     """Whether a page's question is put at once, without being asked for."""
+
+    @property
+    @abstractmethod
+    def page(self) -> OpenPage: ...
 
     @property
     @abstractmethod
@@ -47,14 +50,23 @@ class Reader(Pages):
             known = place is not None and place.lesson in course.lesson_ids
             lesson_id = place.lesson if place and known else course.lesson_ids[0]
         lesson = course.lesson(lesson_id)
-        self.open(lesson, (place and lesson.index_of(place.page)) or 0)
+        self.lesson, self.index = lesson, (place and lesson.index_of(place.page)) or 0
+        self._page: OpenPage | None = None
 
-    def open(self, lesson: Lesson, index: int) -> None:
+    @property
+    def page(self) -> OpenPage:
+        """Opened only when wanted, so that a faulty page does not stand in the contents' way."""
+        return self._page or self.open(self.lesson, self.index)
+
+    def open(self, lesson: Lesson, index: int) -> OpenPage:
         page, catalog = lesson.pages[index], self.course.catalog
         lab = page_lab(lesson, page, catalog)
+        self.progress.sync()
+        opened = OpenPage(page, lab, catalog, self.progress, lesson.about.limit_after)
+        opened.body()  # a fault in its text must not leave the learner's place on it
         self.progress.turn_to(lesson.id, page.id)
-        self.page = OpenPage(page, lab, catalog, self.progress, lesson.about.limit_after)
-        self.lesson, self.index = lesson, index
+        self._page, self.lesson, self.index = opened, lesson, index
+        return opened
 
     def find(self, address: str) -> tuple[Lesson, int]:
         return self.locate(self.course, self.lesson, address)

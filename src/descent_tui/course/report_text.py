@@ -19,7 +19,7 @@ _COMMONEST = 3
 
 
 def work_of(ledger: Ledger, report: Report, *, everything: bool) -> Iterator[Paragraph]:
-    """Lesson by lesson: every exercise, or only those that were begun."""
+    """Lesson by lesson: every exercise of each lesson begun, or only the exercises begun."""
     titles = {(s.course.id, s.lesson.id): s.lesson.title for s in ledger.tasks.values()}
     for lesson, group in groupby(report.exercises, lambda entry: (entry.course, entry.lesson)):
         entries = list(group)
@@ -29,7 +29,7 @@ def work_of(ledger: Ledger, report: Report, *, everything: bool) -> Iterator[Par
         title = titles.get(lesson, f"Other work in the course {printable(lesson[0])}")
         done = sum(entry.status in ("done", "solution shown") for entry in entries)
         yield Paragraph([(title, "heading"), (f": {done} of {len(entries)} finished", "faint")])
-        for entry in shown:
+        for entry in shown if any(map(_was_begun, entries)) else ():
             yield from _about(entry)
 
 
@@ -38,7 +38,10 @@ def _was_begun(entry: Entry) -> bool:
 
 
 def _about(entry: Entry) -> Iterator[Paragraph]:
-    counts = {"attempt": entry.attempts, "hint": entry.hints}
+    counts = {
+        "typed cell" if entry.kind == "hand" else "attempt": entry.attempts,
+        "hint": entry.hints,
+    }
     facts = [entry.status, *(counted(count, noun) for noun, count in counts.items() if count)]
     facts += [f"{counted(entry.cells_shown, 'cell')} shown"] * bool(entry.cells_shown)
     mark = _MARKS.get(entry.status, ("  > ", "key"))

@@ -35,6 +35,12 @@ def match(typed: Typed, value: float, before: float | None = None) -> Match:
     return Match.TOO_ROUGH if rounds_at(max(place, typed.place)) else Match.NO
 
 
+def is_cut_off(typed: Typed, value: float) -> bool:
+    """Whether the value's later decimals were dropped where they should have rounded it up."""
+    short = (value - typed.value) * math.copysign(1, value)
+    return typed.place < 1 and typed.value != 0 and 0 < short < typed.place * 0.999
+
+
 def _coarsest_place(typed: Typed) -> float:
     """21000 may have been rounded to the thousand."""
     place = typed.place

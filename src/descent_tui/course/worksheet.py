@@ -11,7 +11,7 @@ from descent_tui.course.open_page import page_lab
 from descent_tui.course.work import Work
 from descent_tui.text.safe import printable
 
-_TRY_IT = re.compile(r"\[([^\]]*)\]\((?:lab|page|do):[^)]*\)")
+_TRY_IT = re.compile(r"\[([^\]]*)\]\((?:lab|page|do|aloud):[^)]*\)")
 _KEY = re.compile(r"`<([^`]+)>`")
 
 

@@ -11,6 +11,11 @@ from descent_tui.text.safe import quoted
 class DecimalNeeded(InputError):
     """A column's numbers can be read in two ways, and nothing in the file says which."""
 
+    @property
+    def doubt(self) -> str:
+        """The message, without the options that only a command line has."""
+        return str(self).partition(" Say which")[0]
+
 
 class Sighting(NamedTuple):
     """The first cell of a column that is written in some way."""

@@ -163,8 +163,8 @@ class Table:
             texts = [c for c in ([target] if target else free) if not c.is_numeric]
             for column in self._with_two_labels(texts, tick):
                 raise InputError(
-                    f"{source}: column {column} holds two labels, not numbers. To predict which "
-                    "one a row has, use --model logistic."
+                    f"{source}: column {column} holds labels, not numbers. If it has just two, "
+                    "--model logistic predicts which one a row has."
                 )
         return columns.complete(inputs, target, self.columns, source)
 

@@ -111,6 +111,13 @@ class Desk:
         if self.lab != before:
             self._undo.append(before)
 
+    def rework(self, lab: Lab, message: str = "") -> None:
+        """Change the setup, and say so if that costs the pinned runs."""
+        if self.lab.pinned and not lab.pinned:
+            message += " The pinned runs had other data or another model. Undo brings them back."
+        self.change(lab)
+        self.tell(message.strip())
+
     @property
     def can_undo(self) -> bool:
         return bool(self._undo)
@@ -199,7 +206,6 @@ class Desk:
         self.prompt = Prompt(
             "", self._answer, page.ask.mode, draft or page.ask.initial, on_page=True
         )
-        self.playing = False
         if page.filling:
             self.zoom = ""
             self.look(replace(self.lab, lead="table"))
@@ -209,7 +215,8 @@ class Desk:
         assert page and page.ask
         was_open, mode = page.is_open, page.ask.mode
         if not page.answer(text):
-            self.prompt = Prompt("", self._answer, mode, text * (mode != "choice"), on_page=True)
+            worth_mending = mode == "text" or (mode == "number" and any(map(str.isdigit, text)))
+            self.prompt = Prompt("", self._answer, mode, text * worth_mending, on_page=True)
             return
         if mode == "text":
             self.keep_draft("")
@@ -233,7 +240,7 @@ class Desk:
     def _after_exercise(self, *, was_open: bool) -> None:
         page = self.page
         if page and was_open and not page.is_open:
-            if self.prompt and self.prompt.on_page:
+            if self.prompt and self.prompt.on_page and page.ask is None:
                 self.prompt = None
             if link := page.closing_link():
                 self.change(page.lab_at(link))
@@ -253,6 +260,11 @@ class Desk:
             if prompt.mode != "number":
                 self.prompt = prompt
             raise
+
+    def leave_menu(self) -> None:
+        if self.menu:
+            self.tell(self.menu.on_leaving)
+        self.menu = None
 
     def choose(self, index: int) -> None:
         menu, self.menu = self.menu, None

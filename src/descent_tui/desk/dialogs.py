@@ -46,6 +46,11 @@ class Menu:
     wide: bool = False
     """Whether it needs the whole screen, and not only the lesson's place."""
     paste: Callable[[str], None] | None = None
+    search: Callable[[str], None] | None = None
+    """Shows the menu again, narrowed to what has been typed so far."""
+    typed: str = ""
+    on_leaving: str = ""
+    """What to tell a learner who leaves without choosing."""
 
 
 @dataclass(eq=False)

@@ -44,7 +44,7 @@ TITLES = {
     "nudge": "Nudge",
     "runs": "Results",
     "code": "Code, with its values",
-    "flow": "Inside the network",
+    "flow": "Network, from inside",
 }
 PLOT_VIEWS = {
     "fit": PlotView(lambda readout, _: fit_chart(readout), describe_fit),
@@ -61,9 +61,16 @@ TEXT_VIEWS = {
 
 
 def available(lab: Lab) -> list[str]:
-    """The views that have something to show of this lab, in the order that a key cycles them."""
+    """The views that have something to show of this lab."""
     missing = {"map": not has_map(lab), "flow": not isinstance(lab.setup.model, Network)}
     return [view for view in TITLES if not missing.get(view)]
+
+
+def neighbour(lab: Lab, direction: int) -> str:
+    """The view after the lead, or before it. Those that the page asked for come first."""
+    usable = available(lab)
+    views = [view for view in dict.fromkeys((*lab.views, *usable)) if view in usable]
+    return views[(views.index(lab.lead) + direction) % len(views) if lab.lead in views else 0]
 
 
 def wanted(lab: Lab) -> list[str]:

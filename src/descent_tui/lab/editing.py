@@ -31,7 +31,11 @@ def typed_rows(data: Dataset, text: str) -> Matrix:
     if "\n" in text.strip() or "\r" in text.strip():
         table = datafiles.read_text(text, "the pasted rows")
         if len(table.columns) == len(names):
-            pasted = table.dataset(table.columns[:-1], table.columns[-1])
+            try:
+                pasted = table.dataset(table.columns[:-1], table.columns[-1])
+            except datafiles.DecimalNeeded as question:
+                advice = "Paste them with no thousands marks, or open them with o, which asks."
+                raise InputError(f"{question.doubt} {advice}") from None
             if pasted.skipped_lines:
                 raise InputError(f"{pasted.notes[0]} Fill in the gaps, and paste again.")
             return as_rows(pasted)

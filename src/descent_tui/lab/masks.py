@@ -15,6 +15,7 @@ _GIVEN_AWAY_BY = {
     "ratio": (),
     "optimum": (),
     "limit": (),
+    "cure": (),
     "verdict": (),
     "training": ("future", "verdict"),
     "loop": (),

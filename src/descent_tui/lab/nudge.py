@@ -58,7 +58,7 @@ def nudge_view(readout: Readout) -> list[Paragraph]:
             f"ratio = {show(here.after - here.before, 7)} / {operand(h)} = {show(here.ratio, 7)}"
         ),
     ]
-    if not readout.hides("ratio") and (name == "t" or not readout.omits("gradient")):
+    if not (readout.hides("ratio") or readout.omits("gradient")):
         lines.append(tinted(f"The formula says {formula} = {show(here.derivative, 7)}"))
     paragraphs = [Paragraph(line, kind="formula", tight=True) for line in lines]
     ladder = [size for size in (1000 * h, 100 * h, 10 * h) if abs(size) <= 1.0001] + [h]

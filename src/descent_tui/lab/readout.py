@@ -65,7 +65,13 @@ class Readout:
     @property
     def last(self) -> int:
         """The last update that may be seen."""
-        return min(self.lab.shown, self.lab.length) if self.hides("future") else self.lab.length
+        lab = self.lab
+        if self.hides("future"):
+            return min(lab.shown, lab.length)
+        if lab.length < lab.planned:  # still training: grow in strides, so plots are seldom redrawn
+            spare_bits = max(0, lab.length.bit_length() - 2)
+            return lab.length >> spare_bits << spare_bits
+        return lab.length
 
     @property
     def optimum(self) -> Optimum | None:
@@ -91,11 +97,9 @@ def role_of(parameter: str) -> str:
 
 
 def run_label(setup: Setup, among: tuple[Setup, ...] = ()) -> str:
-    """A run's rate, and whatever else tells it from the others."""
+    """Whatever tells a run from the others, and its rate."""
     others = [other for other in among if other != setup]
-    words = [f"η {number(setup.rate)}"]
-    if setup.optimizer.memory_size:
-        words.append(setup.optimizer.describe())
+    words = [setup.optimizer.describe()] if setup.optimizer.memory_size else []
     if setup.batched:
         words.append(f"batch {setup.batch}")
     if any(other.scale != setup.scale for other in others):
@@ -107,4 +111,4 @@ def run_label(setup: Setup, among: tuple[Setup, ...] = ()) -> str:
         words.append(f"seed {setup.seed}")
     if setup.freeze_bias:
         words.append("b frozen")
-    return ", ".join(words)
+    return ", ".join([*words, f"η {number(setup.rate)}"])

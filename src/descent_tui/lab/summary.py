@@ -64,6 +64,14 @@ def cautions(setup: Setup) -> list[str]:
     return notes
 
 
+def introduction(setup: Setup) -> str:
+    """What to know of data that has just been opened."""
+    notes = [*cautions(setup), about_training(setup)]
+    if not setup.model.classifies and set(np.unique(setup.data.targets).tolist()) == {0, 1}:
+        notes.append("Every target is 0 or 1, so the logistic model may suit it better.")
+    return " ".join([*notes, 'It opens untrained: "end" goes to the result.'])
+
+
 def gap_to_exact(readout: Readout, digits: int | None = None) -> str | None:
     """The exact fit, and how far the shown one is from it."""
     optimum = readout.optimum

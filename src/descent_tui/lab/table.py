@@ -38,7 +38,9 @@ def columns(
     table = []
     for heading, role, values in given:
         texts = column(values.tolist(), NARROWEST)
-        size = max(len(heading), *map(len, texts)) + 2 * (width is None or width > _ROOMY * len(weights))
+        size = max(len(heading), *map(len, texts)) + 2 * (
+            width is None or width > _ROOMY * len(weights)
+        )
         table.append(TableColumn((heading, role), [(text, "") for text in texts], ("", ""), size))
 
     computed = step.columns(rows)
@@ -186,7 +188,8 @@ def unit_notes(readout: Readout, weights: Sequence[int]) -> list[str]:
             notes.append(f"Real {name} = {worked} {equals_sign(worked, result)} {number(result)}")
     else:
         real = (f"{readout.names[i]} {number(step.fitted[i])}" for i in (*weights, -1))
-        notes.append(f"In the data's own units: {', '.join(real)}")
+        loss = [f"loss {readout.show('loss', step.loss)}"] * setup.model.scales_targets
+        notes.append(f"In the data's own units: {', '.join([*real, *loss])}")
     return notes
 
 

@@ -37,7 +37,8 @@ def verdict(readout: Readout) -> Verdict | None:
     """The verdict on as much of the run as may be seen."""
     if readout.hides("verdict") or readout.lab.manual:
         return None
-    return judge(readout.setup, readout.last, tell_limit=not readout.hides("limit"))
+    judged = judge(readout.setup, readout.last, tell_limit=not readout.hides("limit"))
+    return judged._replace(curable=False) if readout.hides("cure") else judged
 
 
 @lru_cache(maxsize=32)
@@ -53,7 +54,7 @@ def judge(setup: Setup, last: int, *, tell_limit: bool = True) -> Verdict:
             story = f"the loss grew too large for a computer's numbers after {span}"
         return Verdict("Diverging", story, _too_fast(setup, tell_limit), tell_limit)
     if status is Status.CONVERGED:
-        return Verdict("Converged", f"at the best fit to six digits after {span}")
+        return Verdict("Converged", f"the run reaches the best fit, to six digits, within {span}")
     if last == 0:
         return Verdict("Ready", f"the loss starts at {number(first.loss)}")
     if setup.rate == 0:
@@ -66,13 +67,14 @@ def judge(setup: Setup, last: int, *, tell_limit: bool = True) -> Verdict:
         return Verdict("No best fit", "a line separates the two labels", advice)
 
     story = f"the loss went {change}"
+    curable = tell_limit and not setup.stop_early
     if setup.batched and end.loss <= 10 * first.loss:
         advice = "Each batch pulls its own way: a smaller rate or a larger batch settles closer."
         return Verdict("Jittering", story, advice)
     if last > 2 and _reverses(setup, last):
-        return Verdict("Zigzagging", story, "Each step overshoots: try a smaller rate.")
+        return Verdict("Zigzagging", story, "Each step overshoots: try a smaller rate.", curable)
     if end.loss > first.loss:
-        return Verdict("Overshooting", story, "Try a smaller rate.")
+        return Verdict("Overshooting", story, "Try a smaller rate.", curable)
     floor = optimum.loss if optimum else 0.0
     with np.errstate(all="ignore"):
         slow = end.loss - floor > (trainer.at(last // 2).loss - floor) / 2
@@ -108,7 +110,7 @@ def _limit_from_data(setup: Setup) -> str:
     limit = ceiling_rate(setup.rate_limit) if setup.rate_limit else "any usable number"
     sizes = setup.data.input_sizes
     size, name = float(sizes.max()), setup.data.input_names[int(sizes.argmax())]
-    if setup.scale or size <= 1:
+    if setup.scale or size <= 10:
         return f"the rate must stay below {limit}"
     reach = f"{size:,.0f}" if 1e4 <= size < 1e12 else number(size, 4)
     return f"{name} runs to {reach}, so the rate must stay below {limit}"
@@ -128,18 +130,16 @@ def _too_slow(setup: Setup, tell_limit: bool) -> tuple[str, bool]:
             cause = f"{_limit_from_data(setup)}, and at such a rate it crawls"
         return f"Not converged: {cause}.", tell_limit
     if limit is None or setup.rate < limit / 4:
-        return "Try a larger rate, or more updates.", False
+        return "Try a larger rate, or more updates.", tell_limit and not setup.stop_early
     if _is_narrow(setup):
         return "Some inputs nearly repeat others: drop one, or use momentum.", not setup.stop_early
     return "It needs more updates.", False
 
 
-def cured(lab: Lab) -> tuple[Lab, str]:
-    """A setup that works, and what was changed."""
+def cured(lab: Lab) -> Lab:
+    """A setup that works: only a better rate, where that is enough."""
     limit = lab.setup.rate_limit
     if limit and not _is_narrow(lab.setup):
-        rate = rounded_down(limit * 0.6, 1)
-        return lab.with_rate(rate), f"The rate is now {number(rate)}, safely below the limit."
+        return lab.with_rate(rounded_down(limit * 0.6, 1))
     dropped = dict.fromkeys(("rate", "steps", "optimizer", "momentum"))
-    better = lab.changed(**dropped, scale="on")
-    return better, f"The inputs are now scaled, and the rate is {number(better.setup.rate)}."
+    return lab.changed(**dropped, scale="on")

@@ -5,6 +5,7 @@ from typing import TextIO
 
 from descent_tui.desk.actions import BY_NAME
 from descent_tui.desk.desk import Desk
+from descent_tui.desk.views import TITLES
 from descent_tui.errors import InputError
 from descent_tui.plain.commands import TAKES_A_VALUE, action_for, help_lines
 from descent_tui.plain.narrator import Narrator
@@ -14,6 +15,7 @@ from descent_tui.text.typed import read_count
 
 _LONGEST_LINE = 100_000
 _MOST_ROWS_TYPED = 100_000
+_REPEATABLE, _MOST_REPEATS = ("less", "more", "up", "down"), 200
 _MOMENTS_IN_A_PLAY = 5
 _SECONDS_BETWEEN_REPORTS = 3
 
@@ -122,7 +124,7 @@ class PlainMode:
         desk = self.desk
         assert desk.menu
         if not line:
-            desk.menu = None
+            desk.leave_menu()
         elif 1 <= (place := read_count(line)) <= len(desk.menu.items):
             desk.choose(place - 1)
         else:
@@ -158,8 +160,13 @@ class PlainMode:
         elif action.name in ("step", "back") and value and action.offered(desk):
             updates = read_count(value) * (1 if action.name == "step" else -1)
             desk.change(desk.lab.at(max(0, desk.lab.shown + updates)))
+        elif action.name in _REPEATABLE and value:
+            for _ in range(min(read_count(value), _MOST_REPEATS)):
+                action(desk)
         else:
             action(desk)
+            if action.name in TITLES and action.name != "nudge":
+                self._narrator.forget_lab()
             if (
                 action.name in TAKES_A_VALUE
                 and (value or action.name != "nudge")
@@ -168,6 +175,8 @@ class PlainMode:
                 BY_NAME["type"](desk)
             if value and desk.prompt:
                 self._submit(value)
+            elif value and desk.menu and desk.menu.search:
+                desk.menu.search(value)
             elif value and desk.menu:
                 self._choose(
                     next(

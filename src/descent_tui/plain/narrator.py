@@ -9,13 +9,15 @@ from descent_tui.desk.views import PLOT_VIEWS, TEXT_VIEWS, TITLES, wanted
 from descent_tui.lab import table
 from descent_tui.lab.readout import UNKNOWN, Readout
 from descent_tui.lab.state import Lab
-from descent_tui.lab.summary import about_data, about_training, cautions
+from descent_tui.lab.summary import about_data
 from descent_tui.lab.verdict import verdict
 from descent_tui.plain.commands import command_for_key
 from descent_tui.text.charset import spoken
+from descent_tui.text.markdown import ALOUD, ALOUD_END
 from descent_tui.text.numbers import number
-from descent_tui.text.styled import Line, Paragraph, plain
+from descent_tui.text.styled import TICKED, UNTICKED, Line, Paragraph, plain
 
+_BOXES = {TICKED[0]: "Ticked: ", UNTICKED[0]: "Not ticked: "}
 _ROWS = 10
 _MOST_WEIGHTS = 3
 
@@ -37,6 +39,9 @@ class Narrator:
         """Have the next telling start from the top."""
         self._page = self._lab = self._menu = None
         self._verdict = ""
+
+    def forget_lab(self) -> None:
+        self._lab = None
 
     def tell(self) -> None:
         desk = self._desk
@@ -69,7 +74,13 @@ class Narrator:
 
     def _worded(self, line: Line) -> str:
         """The keys that a lesson names become the commands that do the same here."""
-        words = [command_for_key(text) if role == "key" else text for text, role in line]
+        words, replaced = [], False
+        for text, role in line:
+            if role.startswith(ALOUD) or role == ALOUD_END:
+                replaced = role != ALOUD_END
+                words.append(role.removeprefix(ALOUD) if replaced else "")
+            elif not replaced:
+                words.append(command_for_key(text) if role == "key" else _BOXES.get(text, text))
         return (
             "".join(words).replace("Press the command", "Type").replace("press the command", "type")
         )
@@ -79,8 +90,8 @@ class Narrator:
         self.say(f"{menu.title}:")
         self._paragraphs(menu.intro)
         for place, item in enumerate(menu.items, 1):
-            words = (text for text, _ in item.label if text.strip("■□"))
-            self.say(f"{place}. {' '.join(''.join(words).split())}")
+            words = self._worded([span for span in item.label if span[0].strip("■□")])
+            self.say(f"{place}. {' '.join(words.split())}")
         if menu.items:
             self.say("Type a number to choose, or nothing to go back.")
         else:
@@ -96,7 +107,7 @@ class Narrator:
             "",
         )
         self._write("")
-        self.say(f"{page.page.title}. {pages.title}, {pages.position}.")
+        self.say(f"{pages.title}, {pages.position}: {page.page.title}")
         self._paragraphs(page.body())
 
     def _tell_outcome(self, page: OpenPage) -> None:
@@ -133,8 +144,7 @@ class Narrator:
         self._asked = cursor.kind if cursor else ""
         self.say(self._worded(page.ask.label))
         for place, option in enumerate(page.ask.options, 1):
-            text = plain(option).replace("[x]", "Ticked:").replace("[ ]", "Not ticked:")
-            self.say(f"{place}. {text}")
+            self.say(f"{place}. {self._worded(option)}")
         if fresh:
             how = {
                 "number": "Type your answer",
@@ -146,23 +156,23 @@ class Narrator:
     def tell_lab(self, *, everything: bool = False) -> None:
         desk, readout = self._desk, self._desk.readout
         lab, before = desk.lab, self._lab[0] if self._lab else None
-        self._lab = (lab, desk.first_row, desk.shift)
+        was, self._lab = self._lab, (lab, desk.first_row, desk.shift)
         views = wanted(lab)
         if not views:
             return
         if not desk.pages and (before is None or before.setup.data is not lab.setup.data):
             self.say(about_data(lab.setup))
-            if before is None:
-                self.say(" ".join([*cautions(lab.setup), about_training(lab.setup)]))
         self.say(self.state(readout))
         judged = verdict(readout)
         if judged and (everything or judged.sentence != self._verdict):
             self.say(f"The run. {judged.sentence}{' Type cure to mend it.' * judged.curable}")
         self._verdict = judged.sentence if judged else ""
+        only_moved = was is not None and was[1:] == self._lab[1:] and desk.page is self._page
+        only_moved = only_moved and before is not None and before.lead == lab.lead
         new_page = desk.page is not None and desk.page is not self._page and not readout.filling
         for view in views[: None if everything else 3 if new_page else 1]:
             if view == "table":
-                self._tell_table(readout)
+                self._tell_table(readout, rows=not (only_moved and not everything))
             elif view in PLOT_VIEWS:
                 self.say(f"{TITLES[view]}: {PLOT_VIEWS[view].describe(readout)}")
             else:
@@ -178,18 +188,19 @@ class Narrator:
             parts.append(f"rate {number(readout.setup.rate)}")
         return f"{readout.moment}: {', '.join(parts)}."
 
-    def _tell_table(self, readout: Readout) -> None:
+    def _tell_table(self, readout: Readout, *, rows: bool = True) -> None:
+        """After a mere step the rows are left out, to keep it short."""
         desk, total = self._desk, len(readout.names) - 1
         weights = sorted((desk.shift + i) % total for i in range(min(total, _MOST_WEIGHTS)))
         count = len(readout.step.rows)
         first = min(desk.first_row, count - 1)
         columns = table.columns(readout, slice(first, first + _ROWS), weights)
-        for note in table.unit_notes(readout, weights):
+        for note in table.unit_notes(readout, weights) if rows else ():
             self.say(note)
-        for row in range(len(columns[0].cells)):
+        for row in range(len(columns[0].cells) * rows):
             cells = [(each.heading[0], each.cells[row][0]) for each in columns]
             self.say(f"Row {first + row + 1}: {_known(cells)}.")
-        if count > _ROWS:
+        if rows and count > _ROWS:
             self.say(f"There are {count} rows. Type row and a number to hear others.")
         if totals := _known((each.heading[0], each.total[0]) for each in columns):
             self.say(f"Totals: {totals}.")

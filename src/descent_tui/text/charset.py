@@ -12,7 +12,8 @@ _SAME_WIDTH = {
     "=": "═",
     "|": "│┃║▏▕▎▊▌▐•",
     "+": "┌┐└┘╭╮╰╯├┤┬┴┼╔╗╚╝┏┓┗┛",
-    "*": "·×★",
+    "*": "·×",
+    "X": "★✗",
     "/": "÷↗↙",
     "\\": "↖↘",
     "o": "●○",
@@ -20,8 +21,8 @@ _SAME_WIDTH = {
     "#": "█■▓▀▄▂▃▅▆▇",
     ":": "▒",
     ".": "□░",
-    "<": "◂◀",
-    ">": "▸▶›",
+    "<": "◂◀←",
+    ">": "▸▶›→",
     "^": "↑▲",
     "v": "↓▼",
     "d": "∂",
@@ -48,10 +49,12 @@ _WORDS = {
     "½": "1/2",
     "±": "+/-",
     "✓": "OK",
-    "✗": "X",
+    "↑": "up",
+    "↓": "down",
     "ᵢ": "_i",
 }
-REPLACEMENTS = {mark: plain for plain, marks in _SAME_WIDTH.items() for mark in marks} | _WORDS
+_GLYPHS = {mark: plain for plain, marks in _SAME_WIDTH.items() for mark in marks}
+REPLACEMENTS = _GLYPHS | _WORDS
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 
 _SPOKEN = [
@@ -63,6 +66,7 @@ _SPOKEN = [
         (r"∇(?=\w)", "the gradient of "),
         (r"√", "the square root of "),
         (r"ŷ", "y-hat"),
+        (r"rate η", "rate"),
         (r"η", "eta"),
         (r"β", "beta"),
         (r"α", "alpha"),
@@ -74,7 +78,9 @@ _SPOKEN = [
         (r"\s−\s", " minus "),
         (r"(?<=[\w)])\s/\s(?=[\w(−])|(?<=[\d)])/(?=[\dn(h])", " divided by "),
         (r"←", "becomes"),
-        (r"→", "to"),
+        (r"(?<=\d) → (?=[\d−?])", " to "),
+        (r" → ", ", then "),
+        (r"★", "the star"),
         (r"≈", "is about"),
         (r"−", "-"),
         (r"[✓✗] ", ""),
@@ -100,6 +106,11 @@ def in_ascii(text: str) -> str:
     if text.isascii():
         return text
     return _NOT_ASCII.sub(lambda found: _ascii_for(found[0]), re.sub(r"Σ(?=\w)", "Σ ", text))
+
+
+def as_glyph(mark: str) -> str:
+    """ASCII for a character that has been laid out already, and so has no room for a word."""
+    return _GLYPHS.get(mark) or in_ascii(mark)
 
 
 def spoken(text: str) -> str:

@@ -13,6 +13,8 @@ from descent_tui.text.safe import printable
 from descent_tui.text.styled import Line, Paragraph, plain, tinted
 
 LINK_SCHEMES = ("lab:", "page:", "do:")
+ALOUD, ALOUD_END = "aloud:", "aloud end"
+"""`[click it](aloud: "type go")` has other words for plain mode. Two empty spans mark it."""
 
 
 class Link(NamedTuple):
@@ -76,6 +78,11 @@ def _inline(token: Token, base: str, links: list[Link] | None) -> Line:
                 roles.append("strong" if child.type == "strong_open" else "emphasis")
             case "strong_close" | "em_close":
                 roles.pop()
+            case "link_open" if child.attrGet("href") == ALOUD:
+                spans.append(("", f"{ALOUD}{printable(str(child.attrGet('title') or ''))}"))
+                target = ALOUD
+            case "link_close" if target == ALOUD:
+                spans.append(("", ALOUD_END))
             case "link_open":
                 target = str(child.attrGet("href"))
                 is_ours = links is not None and target.startswith(LINK_SCHEMES)

@@ -14,6 +14,7 @@ from descent_tui.text.charset import Spell, as_is
 Span = tuple[str, str]
 """Text, and its role."""
 Line = list[Span]
+TICKED, UNTICKED = ("[x] ", "right"), ("[ ] ", "faint")
 
 _SYMBOL = re.compile(
     r"(?<![\w'’./-])(?:(?P<gradient>∂L/∂\w+|∇L)|(?P<product>Σ?e·x\d*)|(?P<loss>Σ?e²|L)"

@@ -35,7 +35,7 @@ def readings(text: str) -> tuple[Typed, ...]:
     unreadable = InputError(f"{quoted(text.strip())} is not a number.")
     if len(text) > LONGEST:
         raise unreadable
-    source = normalised(text).rpartition("=")[2].strip()
+    source = normalised(text).rpartition("=")[2].strip().replace("minus ", "-")
     source = _SPACED_GROUP.sub("", _UNIT.sub("", source))
     source = re.sub(r"(?<=[\d)]) *x *(?=[-\d(.])", "*", source)
     source = re.sub(r"(?<=\d)\.$", "", source)

@@ -18,7 +18,7 @@ from textual.geometry import Size
 from textual.message import Message
 
 from descent_tui import limits
-from descent_tui.text.charset import in_ascii
+from descent_tui.text.charset import as_glyph
 from descent_tui.text.terminal import THEMES, Terminal
 from descent_tui.ui.palette import style_for, textual_theme
 
@@ -33,7 +33,7 @@ class AsciiFilter(LineFilter):
 
 
 def _same_width(text: str) -> str:
-    return "".join(in_ascii(mark).ljust(cell_len(mark))[: cell_len(mark)] for mark in text)
+    return "".join(as_glyph(mark).ljust(cell_len(mark))[: cell_len(mark)] for mark in text)
 
 
 def key_of(event: events.Key) -> str:

@@ -14,6 +14,7 @@ _PAGES = {"pageup": -1, "pagedown": 1}
 _ARROWS = {"up": "↑", "down": "↓"}
 _WHILE_ANSWERING = {"h": "hint", "?": "hint", "!": "solution"}
 _MENU_PAGE = 10
+_LONGEST_WORD = 30
 
 Scroller = Callable[[int, bool], None]
 """Scrolls in a direction, by a page or by a line."""
@@ -88,8 +89,10 @@ def _in_choice(desk: Desk, prompt: Prompt, key: str) -> None:
 
 
 def _in_menu(desk: Desk, menu: Menu, key: str, scroll: Scroller) -> None:
-    if key in ("escape", "q", "?") or (key == "enter" and not menu.items):
-        desk.menu = None
+    if menu.search and (key == "backspace" or (len(key) == 1 and key.isalpha())):
+        menu.search(menu.typed[:-1] if key == "backspace" else menu.typed[:_LONGEST_WORD] + key)
+    elif key in ("escape", "q", "?") or (key == "enter" and not menu.items):
+        desk.leave_menu()
     elif not menu.items:
         if key in _LINES or key == "space":
             scroll(_LINES.get(key, 1), key == "space")

@@ -23,7 +23,7 @@ _COLOURS = {
     "formula": (231, 16, "", ""),
     "right": (80, 23, "bright_green", "blue"),
     "wrong": (209, 160, "bright_red", "red"),
-    "w": (75, 26, "bright_blue", "blue"),
+    "w": (75, 26, "bright_cyan", "blue"),
     "b": (214, 130, "bright_yellow", "red"),
     "target": (227, 94, "bright_yellow", "red"),
     "prediction": (81, 25, "bright_cyan", "blue"),

@@ -15,6 +15,7 @@ import plotext
 from descent_tui.core.dataset import Matrix, Vector
 from descent_tui.lab.charts.chart import Axis, Series, ticks
 from descent_tui.text.charset import Spell
+from descent_tui.text.terminal import Terminal
 
 _FAR = 1e100
 _MOST_JOINED = 240
@@ -119,11 +120,13 @@ def axes(x: Axis, y: Axis, width: int, height: int, spell: Spell) -> tuple[list[
 
 
 @lru_cache(maxsize=48)
-def drawn(series: Series, canvas: Canvas, coarse: bool) -> list[tuple[int, int, str]]:
+def drawn(series: Series, canvas: Canvas, terminal: Terminal) -> list[tuple[int, int, str]]:
     """The column, row and character of each cell that a series touches."""
     points = np.column_stack([_share(series.xs, canvas.x), _share(series.ys, canvas.y)])
-    fine = "●" if series.heavy and canvas.rows >= _ROWS_FOR_DISCS else "braille"
-    marker = series.marker or (series.coarse_marker if coarse else fine)
+    # Without colour, dots would be lost in a line of dots.
+    discs = canvas.rows >= _ROWS_FOR_DISCS or not terminal.colours
+    fine = "●" if series.heavy and discs else "braille"
+    marker = series.marker or (series.coarse_marker if terminal.ascii else fine)
     dots = (2 * canvas.columns, 4 * canvas.rows) if marker == "braille" else canvas[2:]
     if series.joined:
         places, breaks = _clipped(_thinned(points, dots))

@@ -37,7 +37,7 @@ _PAINTERS: dict[str, Callable[[Scene], Picture]] = {
     **{view: partial(paint_plot, view) for view in PLOT_VIEWS},
     **{view: partial(paint_text, view) for view in TEXT_VIEWS},
 }
-_FOOTER_KEYS = {"↓": "down", "↑": "up", "↑↓": "down", "esc": "escape", "pgdn": "pagedown"}
+_FOOTER_KEYS = {"↓": "down", "↑": "up", "↑/↓": "down", "esc": "escape", "pgdn": "pagedown"}
 _TOO_SMALL = "Too small: please make the window at least {}×{}. q quits.".format(*SMALLEST)
 
 

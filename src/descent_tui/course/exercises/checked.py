@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from descent_tui.course.context import Context, evaluate
 from descent_tui.course.exercises.base import Ask, Exercise, Option, inline, inline_text, picked
-from descent_tui.course.hand import TOO_ROUGH
-from descent_tui.course.rounding import Match, match
+from descent_tui.course.hand import CUT_OFF, TOO_ROUGH
+from descent_tui.course.rounding import Match, is_cut_off, match
 from descent_tui.course.work import Event, Outcome, Work
 from descent_tui.errors import InputError
 from descent_tui.lab.state import Lab
@@ -125,6 +125,8 @@ class Number(Exercise):
         for option in self.wrong:
             if any(match(typed, context.value(option.text)) is Match.YES for typed in options):
                 return option.refusal(context, text)
+        if any(is_cut_off(typed, value) for typed in options):
+            return Outcome(Event("wrong", text), CUT_OFF)
         return Outcome(Event("wrong", text), "Not yet. Go through it again, a step at a time.")
 
     def key(self, context: Context) -> list[str]:

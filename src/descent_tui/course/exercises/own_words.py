@@ -8,7 +8,7 @@ from descent_tui.course.exercises.base import Ask, Exercise, inline, picked
 from descent_tui.course.work import Event, Outcome, Work
 from descent_tui.errors import InputError
 from descent_tui.text.safe import printable
-from descent_tui.text.styled import Line, Paragraph
+from descent_tui.text.styled import TICKED, UNTICKED, Line, Paragraph
 
 _LINES_TO_WRITE_ON = "\n\n".join(["_" * 60] * 3)
 
@@ -25,7 +25,7 @@ def _kept(text: str) -> Outcome:
 
 def _boxes(context: Context, work: Work, items: tuple[str, ...]) -> tuple[Line, ...]:
     return tuple(
-        [("[x] ", "right") if str(n) in work.ticks else ("[ ] ", "faint"), *inline(context, item)]
+        [TICKED if str(n) in work.ticks else UNTICKED, *inline(context, item)]
         for n, item in enumerate(items)
     )
 
@@ -94,9 +94,8 @@ class Checklist(Exercise):
         return Ask("choice", [], _boxes(context, work, self.items))
 
     def answer(self, context: Context, work: Work, text: str) -> Outcome:
-        event = _toggled(work, picked(text, len(self.items)))
-        last = event.kind == "tick" and len(work.ticks) + 1 >= len(self.items)
-        return Outcome(event._replace(done=last))
+        """It is a reminder and no test, so one honest tick finishes it."""
+        return Outcome(_toggled(work, picked(text, len(self.items)))._replace(done=True))
 
     def key(self, context: Context) -> list[str]:
         return [str(item + 1) for item in range(len(self.items))]

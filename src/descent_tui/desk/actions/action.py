@@ -37,7 +37,7 @@ class Action:
     prominent: Callable[[Desk], bool] = always
     """Whether it deserves its place in the footer just now."""
 
-    word: str = ""
+    word: Callable[[Desk], str] | None = None
     """Its word in the footer, if that is not its name."""
 
     @property

@@ -25,7 +25,7 @@ def _edit(desk: Desk, cursor: int = 0) -> None:
     names = " ".join((*data.input_names, data.target_name))
 
     def apply(changed: Dataset, cursor: int) -> None:
-        desk.change(desk.lab.with_data(changed))
+        desk.rework(desk.lab.with_data(changed))
         _edit(desk, cursor)
 
     def add(text: str) -> None:
@@ -88,6 +88,8 @@ def _save(desk: Desk, suggestion: str, write: Callable[[TextIO, Progress], None]
 
     def submit(text: str) -> None:
         path = desk.session.host_path(text)
+        if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
+            raise InputError("This saves CSV, which any spreadsheet opens. End the name with .csv.")
         saved = f"Saved {printable(str(path.absolute()))}."
         desk.job = Job("Saving", partial(work, path), lambda _: desk.tell(saved))
 

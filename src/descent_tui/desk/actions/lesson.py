@@ -161,12 +161,15 @@ def _reset_lesson(desk: Desk) -> None:
     desk.menu = Menu(f"Reset {reader.title}?", items, [intro])
 
 
-def _glossary(desk: Desk) -> None:
+def _glossary(desk: Desk, typed: str = "") -> None:
     entries = [
         Paragraph([(f"{printable(term)}: ", "heading"), *tinted(printable(meaning))])
         for term, meaning in desk.session.course.glossary.items()
+        if typed.casefold() in term.casefold()
     ]
-    desk.menu = Menu("Glossary", intro=entries, wide=True)
+    title = f"Glossary: {printable(typed)}" if typed else "Glossary"
+    intro = entries or [say("No word has those letters.")]
+    desk.menu = Menu(title, intro=intro, wide=True, search=partial(_glossary, desk), typed=typed)
 
 
 def _practice(desk: Desk) -> None:

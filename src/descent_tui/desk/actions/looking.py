@@ -9,13 +9,16 @@ import numpy as np
 from descent_tui.desk.actions.action import Action, in_training
 from descent_tui.desk.desk import Desk
 from descent_tui.desk.dialogs import Menu, Prompt
-from descent_tui.desk.views import TITLES, available
+from descent_tui.desk.views import TITLES, available, neighbour
 from descent_tui.errors import InputError
 from descent_tui.lab.readout import run_label
 from descent_tui.text.highlight import highlighted
 from descent_tui.text.numbers import counted, number
 from descent_tui.text.styled import Paragraph
 from descent_tui.text.typed import read_count, read_number, read_numbers
+
+
+_SIGNS = str.maketrans("", "", "$€£¥₹%")
 
 
 def show_view(view: str, desk: Desk) -> None:
@@ -26,8 +29,11 @@ def show_view(view: str, desk: Desk) -> None:
 
 
 def _next_view(direction: int, desk: Desk) -> None:
-    views, lead = available(desk.lab), desk.lab.lead
-    show_view(views[(views.index(lead) + direction) % len(views) if lead in views else 0], desk)
+    show_view(neighbour(desk.lab, direction), desk)
+
+
+def _next_title(desk: Desk) -> str:
+    return f"see {TITLES[neighbour(desk.lab, 1)].split()[0].rstrip(',')}"
 
 
 def _is_available(view: str, desk: Desk) -> bool:
@@ -84,6 +90,7 @@ def _predict(desk: Desk) -> None:
     data = desk.lab.setup.data
 
     def submit(text: str) -> None:
+        text = text.translate(_SIGNS)
         inputs = (read_number(text),) if data.input_count == 1 else read_numbers(text)
         if len(inputs) != data.input_count:
             raise InputError(f"Type {counted(data.input_count, 'number')}, with spaces between.")
@@ -100,6 +107,8 @@ def _predict(desk: Desk) -> None:
                 problem.to_working_units(readout.optimum.params), np.array([inputs])
             )
             answer += f" The exact fit gives {number(float(best[0]))}."
+        if not readout.lab.manual and readout.step.number < readout.lab.length:
+            answer += " Go to the end of the run for the trained model's."
         desk.tell(answer)
 
     desk.prompt = Prompt(f"Predict for {', '.join(data.input_names)}", submit)
@@ -121,7 +130,15 @@ def _program(desk: Desk) -> None:
 
 _VIEW_KEYS = {"map": "M"}
 ACTIONS = (
-    Action("view", "v tab", "Show the next panel", partial(_next_view, 1), footer=5),
+    Action(
+        "view",
+        "v tab",
+        "Show the next panel",
+        partial(_next_view, 1),
+        footer=2,
+        prominent=lambda desk: bool(desk.lab.lead),
+        word=_next_title,
+    ),
     Action("view-back", "V shift+tab", "Show the panel before", partial(_next_view, -1)),
     *(
         Action(

@@ -17,8 +17,8 @@ from descent_tui.text.styled import say
 
 
 def _set(desk: Desk, **options: str | None) -> None:
-    desk.change(desk.lab.changed(**options))
-    desk.tell(about_training(desk.lab.setup))
+    lab = desk.lab.changed(**options)
+    desk.rework(lab, about_training(lab.setup))
 
 
 def _typed(name: str, label: str, **also: str | None) -> Callable[[Desk], None]:

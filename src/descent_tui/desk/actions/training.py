@@ -10,6 +10,7 @@ from descent_tui.desk.dialogs import Prompt
 from descent_tui.lab.charts.loss_map import has_map, walked_on
 from descent_tui.lab.controls import Control, NudgeSize, Rate, Update
 from descent_tui.lab.nudge import target
+from descent_tui.lab.summary import about_training
 from descent_tui.lab.verdict import cured, verdict
 
 
@@ -101,9 +102,8 @@ def _is_curable(desk: Desk) -> bool:
 
 
 def _cure(desk: Desk) -> None:
-    lab, what_changed = cured(desk.lab)
-    desk.change(lab)
-    desk.tell(what_changed)
+    desk.change(cured(desk.lab))
+    desk.tell(about_training(desk.lab.setup))
 
 
 def _has_control(desk: Desk) -> bool:
@@ -132,9 +132,16 @@ _slider = partial(Action, applies=_has_control, moves_lab=True, prominent=_adjus
 ACTIONS = (
     _run("step", "s", "Make one update", partial(_step, 1), footer=3),
     _run("back", "S", "Go back one update", partial(_step, -1), footer=6),
-    _run("play", "space", "Play the run, or pause it", _play, footer=4),
+    _run(
+        "play",
+        "space",
+        "Play the run, or pause it",
+        _play,
+        footer=4,
+        word=lambda desk: "pause" if desk.playing else "play",
+    ),
     _run("rewind", "r", "Go back to the start", _to(lambda _: 0), footer=8),
-    _run("end", "E", "Go to the end of the run", _to(lambda desk: desk.lab.planned)),
+    _run("end", "E", "Go to the end of the run", _to(lambda desk: desk.lab.planned), footer=7),
     _run("update", "g", "Go to any update", lambda desk: ask_value(desk, Update()), footer=12),
     Action(
         "faster", "]", "Play faster", partial(_change_speed, 1), in_training, on_screen_only=True
@@ -148,7 +155,7 @@ ACTIONS = (
         "w",
         "Set the weight by hand",
         _pick_weight,
-        word="weight",
+        word=lambda _: "weight",
         moves_lab=True,
         footer=3,
         prominent=_is_manual,
@@ -158,7 +165,7 @@ ACTIONS = (
         "b",
         "Set the bias by hand",
         _pick_bias,
-        word="bias",
+        word=lambda _: "bias",
         moves_lab=True,
         footer=3,
         prominent=_is_manual,
@@ -180,8 +187,20 @@ ACTIONS = (
         _pick_nudge,
         moves_lab=True,
     ),
-    _slider("less", "← - left", "Move the picked slider down", partial(_nudge, -1), footer=2),
-    _slider("more", "→ + = right", "Move the picked slider up", partial(_nudge, 1), footer=2),
+    _slider(
+        "less",
+        "← - left",
+        "Move the picked slider down, or walk left on the Map",
+        partial(_nudge, -1),
+        footer=2,
+    ),
+    _slider(
+        "more",
+        "→ + = right",
+        "Move the picked slider up, or walk right on the Map",
+        partial(_nudge, 1),
+        footer=2,
+    ),
     _slider(
         "type",
         "enter",

@@ -17,6 +17,7 @@ _FEW_POINTS = 40
 _MOST_MOVING_POINTS = 150
 _CURVE_POINTS = 60
 _MOST_PARTS = 8
+_PART_ROLES = ("run2", "run4", "run3", "loss")
 
 
 @lru_cache(maxsize=8)
@@ -95,10 +96,10 @@ def fit_chart(readout: Readout) -> Chart:
         return _against_targets(readout, x)
     inputs = _along(setup, x)
     line = problem.predict(step.params, inputs)
-    series, marks = _parts(readout, inputs), []
+    series, marks = _parts(readout, inputs, line), []
     legend: Line = [("● ", "target"), ("data  ", ""), ("━ ", "prediction"), ("model", "")]
     if series:
-        legend += [("  ┄ ", "run1"), ("parts", "")]
+        legend += [("  ┄ ", _PART_ROLES[0]), ("parts", "")]
     if lab.exact and readout.optimum:
         series.append(_exact_line(setup, x))
         legend += [("  ··", "exact"), (" exact", "")]
@@ -106,9 +107,11 @@ def fit_chart(readout: Readout) -> Chart:
         rows = _some_rows(data)
         gaps = np.full(len(rows), np.nan)
         ends = np.column_stack([rows.targets, problem.predict(step.params, rows.inputs), gaps])
-        series.append(Series(np.repeat(rows.inputs[:, 0], 3), ends.ravel(), "error", marker="│"))
+        series.append(
+            Series(np.repeat(rows.inputs[:, 0], 3), ends.ravel(), "error", coarse_marker="|")
+        )
         legend += [("  │", "error"), (" error", "")]
-    model_line = Series(inputs[:, 0], line, "prediction")
+    model_line = Series(inputs[:, 0], line, "prediction", coarse_marker="-")
     many = len(data) > _FEW_POINTS
     series += [_targets(data), model_line] if many else [model_line, _targets(data)]
     gone = whereabouts(line, y, "The line")
@@ -121,16 +124,16 @@ def fit_chart(readout: Readout) -> Chart:
     return Chart(title, x, y, series, marks, captions)
 
 
-def _parts(readout: Readout, inputs: Matrix) -> list[Series]:
-    """Each term of the prediction, in the targets' units."""
+def _parts(readout: Readout, inputs: Matrix, line: Vector) -> list[Series]:
+    """Each term of the prediction, in the targets' units. They add up to the line."""
     scaling = readout.setup.problem.scaling
     with np.errstate(all="ignore"):
         features = scaling.features(inputs)
         parts = readout.setup.model.parts(readout.step.params, features) * scaling.target_spread
-        # Drawn from its own lowest point, a part stays in the frame; the bias takes up the rest.
-        parts = parts - parts.min(axis=1, keepdims=True)
+        # Each takes the share of the bias that keeps it level with the others, and in the frame.
+        parts = parts - parts.mean(axis=1, keepdims=True) + line.mean() / max(1, len(parts))
     return [
-        Series(inputs[::2, 0], part[::2], f"run{place % 4 + 1}", coarse_marker=".")
+        Series(inputs[::2, 0], part[::2], _PART_ROLES[place % 4], coarse_marker=".")
         for place, part in enumerate(parts[:_MOST_PARTS])
     ]
 
@@ -154,7 +157,7 @@ def describe_fit(readout: Readout) -> str:
     setup, step = readout.setup, readout.step
     data = setup.data
     low, high = number(float(data.targets.min())), number(float(data.targets.max()))
-    text = f"{counted(len(data), 'point')}, with {data.target_name} from {low} to {high}."
+    text = f"{counted(len(data), 'sample')}, whose targets go from {low} to {high}."
     if readout.hides("prediction"):
         return text
     predictions = setup.problem.predict(step.params, data.inputs)
@@ -166,8 +169,8 @@ def describe_fit(readout: Readout) -> str:
         shape = "is flat" if rise == 0 else "rises" if rise > 0 else "falls"
         text += (
             f" The model {shape if setup.model.one_bowl else 'runs'} from "
-            f"{number(predictions[first], 4)} at {data.input_names[0]} "
-            f"{number(data.inputs[first, 0])} to {number(predictions[last], 4)} at "
+            f"{number(predictions[first], 4)} where x is "
+            f"{number(data.inputs[first, 0])} to {number(predictions[last], 4)} where x is "
             f"{number(data.inputs[last, 0])}."
         )
         if not setup.model.one_bowl:
@@ -179,9 +182,9 @@ def describe_fit(readout: Readout) -> str:
         errors = predictions - data.targets
         worst = float(np.abs(errors).max())
         if worst <= 1e-9 * float(np.abs(data.targets).max()):
-            return f"{text} It passes through every point."
+            return f"{text} It passes through every sample."
         text += (
-            f" It is too low at {counted(int((errors < 0).sum()), 'point')} and too high at "
+            f" It is too low at {counted(int((errors < 0).sum()), 'sample')} and too high at "
             f"{int((errors > 0).sum())}; its worst miss is {number(worst, 4)}."
         )
     scored = classification(readout)

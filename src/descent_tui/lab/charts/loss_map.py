@@ -105,6 +105,16 @@ def _pinned_path(run: Setup, last: int, problem: Problem, place: int) -> Series:
     return Series(path[:, 0], path[:, 1], f"run{place + 1}", coarse_marker=RUN_MARKERS[place])
 
 
+def _halfway(path: Series) -> tuple[float, float]:
+    """A place for a path's label: its end is likely to be under another's."""
+    with np.errstate(all="ignore"):
+        walked = np.cumsum(
+            np.hypot(np.diff(path.xs, prepend=path.xs[0]), np.diff(path.ys, prepend=path.ys[0]))
+        )
+    at = min(int(np.searchsorted(walked, walked[-1] / 2)), len(walked) - 1)
+    return float(path.xs[at]), float(path.ys[at])
+
+
 def has_map(lab: Lab) -> bool:
     return lab.setup.data.input_count == 1 and lab.setup.problem.optimum is not None
 
@@ -117,14 +127,13 @@ def map_chart(readout: Readout, aspect: float) -> Chart | NoChart:
     x, y = _axes(lab, aspect)
     series = [_pinned_path(*run, problem, place) for place, run in enumerate(pinned_runs(readout))]
     marks = [
-        Mark(each.xs[-1], each.ys[-1], RUN_MARKERS[place], each.role)
-        for place, each in enumerate(series)
+        Mark(*_halfway(each), RUN_MARKERS[place], each.role) for place, each in enumerate(series)
     ]
     walked = np.empty((0, 2))
     if not lab.manual:
-        trace = lab.trainer.trace(lab.length)
+        trace = lab.trainer.trace(lab.length if readout.hides("future") else readout.last)
         walked = np.vstack([trace.params[trace.numbers < step.number], step.params])
-        series.append(Series(walked[:, 0], walked[:, 1], "path"))
+        series.append(Series(walked[:, 0], walked[:, 1], "path", coarse_marker="o"))
     lanterns = None
     if lab.dark:
         stood = [*(problem.to_working_units(np.array(k)) for k in lab.footprints), *walked[:200]]

@@ -12,7 +12,7 @@ from descent_tui.lab.charts.chart import RUN_MARKERS, Axis, Chart, Mark, NoChart
 from descent_tui.lab.readout import Readout, role_of, run_label
 from descent_tui.lab.state import trainer_for
 from descent_tui.text.numbers import counted, number
-from descent_tui.text.styled import Line, tinted
+from descent_tui.text.styled import Line
 
 _LOG_DECADES = 40  # below its start; a loss of 0 is drawn on this floor
 _MOST_KNOBS = 6
@@ -62,7 +62,8 @@ def _loss_axis(series: tuple[Series, ...], log: bool) -> Axis:
 
 def _update_axis(readout: Readout, others: list[tuple[Setup, int]]) -> Axis:
     """While the future is hidden the axis still grows in strides, to stay still meanwhile."""
-    last = max([1, readout.lab.length, *(last for _, last in others)])
+    own = readout.lab.length if readout.hides("future") else readout.last
+    last = max([1, own, *(last for _, last in others)])
     if readout.hides("future"):
         last = min(last, 10 ** len(str(max(1, readout.last - 1))))
     return Axis(0, last, whole=True)
@@ -93,7 +94,9 @@ def loss_chart(readout: Readout) -> Chart | NoChart:
     for place, (setup, last) in enumerate(pins):
         final = number(float(_trace(setup, last).losses[-1]), 4)
         label = run_label(setup, (*lab.pinned, lab.setup))
-        captions.append([(f"{place + 1} ━ ", f"run{place + 1}"), (f"{label} → {final}", "")])
+        captions.append([(f"{place + 1} ━ {final}", f"run{place + 1}"), (f" with {label}", "")])
+    if pins and lab.setup not in lab.pinned:
+        captions[0].append((f" with {run_label(lab.setup, lab.pinned)}", "loss"))
     if not pins:
         losses = _trace(lab.setup, readout.last).losses
         ends = f"{number(losses[0], 6)} → {number(losses[-1], 6)} in {readout.last}"
@@ -133,13 +136,19 @@ def fitted_path(setup: Setup, last: int) -> Matrix:
     return np.array([setup.problem.to_data_units(row) for row in _trace(setup, last).params])
 
 
+def _role(names: tuple[str, ...], index: int) -> str:
+    """Several weights need a colour each."""
+    alone = len(names) == 2 or index == len(names) - 1
+    return role_of(names[index]) if alone else ("run1", "run3", "run4", "loss", "target")[index]
+
+
 @lru_cache(maxsize=8)
 def _knob_series(setup: Setup, last: int) -> tuple[list[tuple[int, Series]], Axis]:
     names, path = setup.model.parameter_names(setup.data), fitted_path(setup, last)
     updates = _trace(setup, last).numbers.astype(float)
     chosen = [*range(min(len(names), _MOST_KNOBS) - 1), len(names) - 1]
     series = [
-        (i, Series(updates, path[:, i], role_of(names[i]), coarse_marker=names[i][0]))
+        (i, Series(updates, path[:, i], _role(names, i), coarse_marker=names[i][-1]))
         for i in chosen
     ]
     return series, Axis.around(path[:, chosen], 0.05)
@@ -150,8 +159,10 @@ def knobs_chart(readout: Readout) -> Chart:
     step = readout.step
     at = readout.lab.shown if readout.lab.manual else step.number
     values = readout.lab.trainer.at(min(at, readout.lab.length)).fitted
-    marks = [Mark(at, values[i], readout.names[i][0], each.role) for i, each in series]
-    caption = tinted("  ".join(f"{readout.names[i]} {number(values[i], 5)}" for i, _ in series))
+    marks = [Mark(at, values[i], readout.names[i][-1], each.role) for i, each in series]
+    caption = [
+        (f"{readout.names[i]}\u00a0{number(values[i], 5)}  ", each.role) for i, each in series
+    ]
     title = "w and b by update" if len(readout.names) == 2 else "Parameters by update"
     x = _update_axis(readout, [])
     return Chart(title, x, y, [each for _, each in series], marks, [caption])

@@ -35,6 +35,8 @@ def _meter(fraction: float) -> Line:
 def paint_header(scene: Scene) -> Picture:
     desk = scene.desk
     title = desk.pages.title if desk.pages else about_data(desk.lab.setup).rstrip(".")
+    if desk.menu and desk.menu.wide and not desk.pages:
+        title = ""  # the data behind a menu may be about to be replaced
     left = spelled([(" descent", "focus"), ("  ", ""), (title, "strong")], scene.spell)
     right: Line = []
     if desk.saving_problem:
@@ -57,7 +59,7 @@ def _hints(desk: Desk, more_to_read: bool) -> list[Hint]:
     """Only the keys that apply just now."""
     if prompt := desk.prompt:
         verbs = {"number": "check", "text": "save", "choice": "pick"}
-        hints = [Hint("↑↓", "move")] * (prompt.mode == "choice") + [
+        hints = [Hint("↑/↓", "move")] * (prompt.mode == "choice") + [
             Hint("enter", verbs[prompt.mode])
         ]
         if prompt.mode != "text" and BY_NAME["hint"].offered(desk):
@@ -65,16 +67,16 @@ def _hints(desk: Desk, more_to_read: bool) -> list[Hint]:
         return [*hints, Hint("esc", "leave" + " (your words are kept)" * (prompt.mode == "text"))]
     if desk.menu:
         picks = (
-            [Hint("↑↓", "move"), Hint("enter", "pick")]
+            [Hint("↑/↓", "move"), Hint("enter", "pick")]
             if desk.menu.items
-            else [Hint("↑↓", "scroll")]
+            else [Hint("↑/↓", "scroll")]
         )
-        return [*picks, Hint("esc", "back")]
+        return [*picks, *[Hint("a-z", "search")] * bool(desk.menu.search), Hint("esc", "back")]
     hints = [Hint("pgdn" if on_map(desk) else "↓", "read on")] if more_to_read else []
     for action in _IN_FOOTER:
         calm = desk.pages is None or (action.footer or 0) <= _LAST_RANK_IN_A_LESSON
         if calm and action.prominent(desk) and action.offered(desk):
-            word = "pause" if action.name == "play" and desk.playing else action.word or action.name
+            word = action.word(desk) if action.word else action.name
             hints.append(Hint(action.key_label, word, action.footer or 0))
     return hints
 

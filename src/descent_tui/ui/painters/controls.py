@@ -17,7 +17,7 @@ from descent_tui.ui.painters.frame import Scene, framed
 from descent_tui.ui.panel import Hit, Picture
 
 LOOP = "predict → measure → gradient → update"
-_LABEL, _LONGEST_TRACK = 10, 50
+_LABEL, _LONGEST_TRACK = 11, 50
 
 
 def _working(desk: Desk) -> bool:
@@ -62,7 +62,8 @@ def _parameters(readout: Readout, shift: int, width: int, spell: Spell) -> Line:
     for count in range(min(weights, 4), 0, -1):
         line = [("  ", "")]
         for i in (*sorted((shift + i) % weights for i in range(count)), weights):
-            line.append((spell(f"{names[i]} {number(values[i]):<12} "), role_of(names[i])))
+            line.append((spell(f"{names[i]} {number(values[i]):<11} "), role_of(names[i])))
+        line += [(f"+{weights - count} more", "faint")] if count < weights else []
         if width_of(line) <= width:
             break
     return line

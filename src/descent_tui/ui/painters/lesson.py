@@ -8,7 +8,7 @@ from descent_tui.desk.actions.lesson import follow_link
 from descent_tui.desk.desk import Desk
 from descent_tui.desk.dialogs import Prompt
 from descent_tui.text.charset import Spell
-from descent_tui.text.styled import Line, Paragraph
+from descent_tui.text.styled import TICKED, UNTICKED, Line, Paragraph
 from descent_tui.ui.field import with_caret
 from descent_tui.ui.painters.frame import Scene, flowed, framed, row_region
 from descent_tui.ui.panel import Hit, Picture
@@ -17,11 +17,15 @@ Rows = list[tuple[Line, str]]
 _INVITATIONS = {"number": "to answer", "text": "to write", "choice": "to choose"}
 
 
+def _is_box(option: Line) -> bool:
+    return option[:1] in ([TICKED], [UNTICKED])
+
+
 def _options(page: OpenPage, prompt: Prompt | None) -> list[Paragraph]:
     assert page.ask
     options = []
     for place, option in enumerate(page.ask.options):
-        bullet = ("○ " if option[0][0][0] != "[" else "", "faint")
+        bullet = ("" if _is_box(option) else "○ ", "faint")
         if prompt:
             bullet = (
                 (f"▸{place + 1} ", "cursor")
@@ -43,7 +47,8 @@ def _asking(page: OpenPage, prompt: Prompt | None) -> list[Paragraph]:
     blocks = [Paragraph(ask.label)] if ask.label else []
     blocks += _options(page, prompt)
     if prompt is None:
-        verb = _INVITATIONS[ask.mode] if page.is_open else "to make changes"
+        verb = _INVITATIONS[ask.mode] if page.is_open else "to rewrite it"
+        verb = "to tick" if any(map(_is_box, ask.options)) else verb
         invitation = [("Press ", "faint"), ("[a]", "key"), (f" {verb}.", "faint")]
         return [
             *blocks,

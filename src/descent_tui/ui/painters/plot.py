@@ -72,13 +72,13 @@ def _cells(chart: Chart, canvas: Canvas, terminal: Terminal) -> Grid:
         grid[row][column] = (mark, role)
 
     for series in chart.series:
-        for column, row, mark in plotting.drawn(series, canvas, terminal.ascii):
+        for column, row, mark in plotting.drawn(series, canvas, terminal):
             put(column, row, mark, series.role, stands_out=False)
     for x, y, glyph, role, (right, up) in chart.marks:
         if cell := canvas.cell(x, y):
             column, row = cell[0] + right, cell[1] - up
             if 0 <= column < canvas.columns and 0 <= row < canvas.rows:
-                put(column, row, terminal.spell(glyph)[-1], role, stands_out=True)
+                put(column, row, glyph, role, stands_out=True)
     return grid
 
 
