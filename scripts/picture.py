@@ -37,7 +37,8 @@ def cell(mark: str, x: int, y: int, ink: str, style: Style) -> Iterator[str]:
     if 0x2800 <= ord(mark) < 0x2900:
         for bit, (across, down) in enumerate(DOTS):
             if ord(mark) >> bit & 1:
-                yield f'<circle cx="{x + 2 + 4.5 * across}" cy="{y + 2 + 4.5 * down}" r="1.4" fill="{ink}"/>'
+                centre = f'cx="{x + 2 + 4.5 * across}" cy="{y + 2 + 4.5 * down}"'
+                yield f'<circle {centre} r="1.4" fill="{ink}"/>'
     elif mark in "▀▄":
         top = y + TALL // 2 * (mark == "▄")
         yield f'<rect x="{x}" y="{top}" width="{WIDE}" height="{TALL // 2}" fill="{ink}"/>'

@@ -134,7 +134,7 @@ class Sheet:
         return Outcome(event._replace(mistakes=tuple(named)), message)
 
     def _pointer(self, cell: Cell, options: Sequence[Typed]) -> str:
-        """For a slip with no name: what is plainly true of it, if anything, and the step to redo."""
+        """For a slip with no name: whatever is plainly true of it, and the step to redo."""
         p = self.paper
         value = p(*cell)
         if any(is_cut_off(typed, value) for typed in options):

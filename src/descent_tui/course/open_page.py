@@ -28,8 +28,7 @@ def page_lab(lesson: Lesson, page: Page, catalog: Catalog) -> Lab:
     with located(page.path, 1):
         lab = followed(Lab.of(catalog.source("study")), lesson.about.lab, catalog)
     with located(page.path, page.setup.line):
-        lab = followed(lab, page.setup.text, catalog)
-    return lab
+        return followed(lab, page.setup.text, catalog)
 
 
 class OpenPage:

@@ -56,7 +56,7 @@ TEXT_VIEWS = {
     "nudge": TextView(lambda _, readout: nudge_view(readout), 9),
     "runs": TextView(lambda _, readout: runs(readout), 11),
     "code": TextView(_code, 16),
-    "flow": TextView(lambda desk, readout: flow_view(readout, desk.shift), 14),
+    "flow": TextView(lambda desk, readout: flow_view(readout, desk.shift), 16),
 }
 
 

@@ -79,7 +79,8 @@ def gap_to_exact(readout: Readout, digits: int | None = None) -> str | None:
         return None
     step = readout.step
     best = optimum.nearest(step.fitted) if np.isfinite(step.fitted).all() else optimum.params
-    text = f"Exact fit: {readout.listed(best.tolist(), digits)}, loss {number(best_loss(readout.setup))}."
+    lowest = number(best_loss(readout.setup))
+    text = f"Exact fit: {readout.listed(best.tolist(), digits)}, loss {lowest}."
     if optimum.reached_by(step.fitted):
         return f"{text} This run matches it."
     if not math.isfinite(step.loss):

@@ -69,7 +69,7 @@ class Narrator:
         for paragraph in paragraphs:
             if paragraph.kind == "code":
                 self._write(paragraph.text)
-            else:
+            elif paragraph.kind != "drawing":
                 self.say(self._worded([paragraph.bullet, *paragraph.spans]).strip())
 
     def _worded(self, line: Line) -> str:

@@ -32,7 +32,7 @@ class Paragraph(NamedTuple):
     margin: Span = ("", "")
     """Starts every line."""
     kind: str = "prose"
-    """prose; formula, whose spaces are kept; or code, which is never reworded either."""
+    """prose; formula, whose spaces are kept; code, never reworded; or drawing, never read out."""
     tight: bool = False
     """Whether it follows the block before with no blank line."""
     tag: str = ""

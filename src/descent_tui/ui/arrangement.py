@@ -55,7 +55,8 @@ def _lab(views: list[str], area: Region, measure: Measure, *, roomy: bool) -> di
         top, bottom = area.split_horizontal(room)
         if area.width >= 110 or len(plots) == 1:
             return _side_by_side(plots, top) | {"controls": bottom}
-        upper = top.height * (3 if plots[0] == views[0] else 2) // 5  # the lead gets more
+        # The lead gets more, but a Map needs its half: it cannot be squashed.
+        upper = top.height * (4 if plots[0] != views[0] else 5 if "map" in plots else 6) // 10
         return dict(zip(plots, top.split_horizontal(upper), strict=True)) | {"controls": bottom}
     if not plots:
         top, bottom = area.split_horizontal(room)

@@ -110,6 +110,9 @@ class DeskScreen(PanelScreen):
         rows = len(footer.lines)
         return shown | {"footer": (Region(0, height - rows, width, rows), footer)}
 
+    def on_mount(self) -> None:
+        self.on_resize()  # before the first layout, so that the first frame is the full one
+
     def on_resize(self) -> None:
         with self.changing():
             pass

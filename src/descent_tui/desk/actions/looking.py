@@ -17,7 +17,6 @@ from descent_tui.text.numbers import counted, number
 from descent_tui.text.styled import Paragraph
 from descent_tui.text.typed import read_count, read_number, read_numbers
 
-
 _SIGNS = str.maketrans("", "", "$€£¥₹%")
 
 

@@ -91,7 +91,7 @@ class Mark(NamedTuple):
 
 
 Shader = Callable[[Axis, Axis, int, int], NDArray[np.int8]]
-"""For an area of so many columns and rows, top row first: a shade from 0 (lowest), or −1 for unlit."""
+"""A shade for each cell of an area, top row first: from 0 (lowest), or −1 for unlit."""
 SHADES = 8
 
 

@@ -63,9 +63,9 @@ def _parameters(readout: Readout, shift: int, width: int, spell: Spell) -> Line:
         line = [("  ", "")]
         for i in (*sorted((shift + i) % weights for i in range(count)), weights):
             line.append((spell(f"{names[i]} {number(values[i]):<11} "), role_of(names[i])))
-        line += [(f"+{weights - count} more", "faint")] if count < weights else []
-        if width_of(line) <= width:
-            break
+        more = f"+{weights - count} more" if count < weights else ""
+        if width_of(line) + len(more) <= width:
+            return [*line, (more, "faint")]
     return line
 
 
@@ -100,6 +100,9 @@ def _slider(scene: Scene, control: Control, row: int, hits: list[Hit]) -> Line:
 
 def paint_controls(scene: Scene) -> Picture:
     desk, readout, width = scene.desk, scene.readout, scene.width - 4
+    loop = "" if readout.omits("loop") else LOOP if width > 42 else LOOP.replace(" →", "")
+    if not desk.controls():
+        return framed(scene, "The loop", [[(scene.spell(loop), "")]])
     hits: list[Hit] = []
     lines = [_parameters(readout, desk.shift, width, scene.spell)]
     for control in desk.controls():
@@ -117,7 +120,4 @@ def paint_controls(scene: Scene) -> Picture:
     if readout.held:
         title += ", held until you answer"
     hits.append(Hit(Region(0, -1, 12, 1), lambda *_: BY_NAME["manual"](desk)))
-    loop = (
-        "" if readout.omits("loop") else LOOP if width > 42 else "predict measure gradient update"
-    )
     return framed(scene, title, lines, hits, foot=loop)
