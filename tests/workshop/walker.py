@@ -42,7 +42,9 @@ class Walk:
         target = str(arguments[0]) if arguments else ""
         writes = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
         reads = event in ("open", "os.listdir", "os.scandir") and not writes
-        if not (reads and target.startswith(self._readable)) and target != ":memory:":
+        # From Python 3.12, tokenize looks for a file called <string> when a bracket is left open.
+        allowed = (*self._readable, "<string>")
+        if not (reads and target.startswith(allowed)) and target != ":memory:":
             self.touched.add(f"{event} {target}")
 
     def session(self):
