@@ -9,9 +9,11 @@ from hypothesis import strategies as st
 
 from descent_tui.cli import main
 from descent_tui.course.checking import faults
+from descent_tui.course.context import Context
 from descent_tui.course.lessons import Course
 from descent_tui.course.worksheet import worksheet
-from descent_tui.lab.catalog import CONTENT
+from descent_tui.lab.catalog import CONTENT, built_in
+from descent_tui.lab.state import Lab
 
 LESSON = "lessons/taxi.md"
 EXAMPLE = (CONTENT / "example" / LESSON).read_text(encoding="utf-8")
@@ -198,3 +200,35 @@ def test_the_built_in_worksheet_is_fit_for_paper(course):
     assert not re.search(r"\{\{|\]\((lab|page|do):|`<", sheet)
     assert "786.8566" not in sheet
     assert "786.8566" in course("worksheet", "--lesson", "first-neuron", "--answers")[1]
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "cause"),
+    [
+        (
+            LESSON,
+            '```exercise\nid = "taxi-guess"',
+            '```excercise\nid = "taxi-guess"',
+            "Write exercise",
+        ),
+        (LESSON, "```lab\nstart", "```Lab\nstart", "Write lab"),
+        (LESSON, '{{next_w}}."\n```', '{{next_w}}."', "never closed"),
+        (LESSON, '"Finish this update."', "“Finish this update.”", "curly"),
+        ("datasets/datasets.toml", "[fares]", "[fare]", 'no data file called "fare"'),
+    ],
+)
+def test_a_slip_of_the_pen_is_not_passed_over(capsys, folder, file, old, new, cause):
+    (folder / file).write_text((folder / file).read_text("utf-8").replace(old, new), "utf-8")
+    assert main(["course", "check", str(folder)]) == 1
+    assert cause in capsys.readouterr().out
+
+
+def test_a_scaled_runs_inputs_are_printed_in_their_own_units(capsys, folder):
+    (folder / "datasets" / "datasets.toml").unlink()
+    assert main(["course", "worksheet", str(folder)]) == 0
+    assert "x = 1, 2, 4, 5; y = 5, 7, 11, 13; w 2, b 3" in capsys.readouterr().out
+    context = Context(Lab.of(Course(folder).catalog.source("fares")), built_in(), None)
+    assert (
+        context.fill("{{x}} {{x(4) ? batch=4}} {{scaled_x | 2}}")
+        == "1, 2, 4, 5 5 −1.3, −0.63, 0.63, 1.3"
+    )

@@ -62,4 +62,9 @@ def _check(folder: Path | None) -> int:
     exercises = sum(page.exercise is not None for page in pages)
     counts = (len(course.lessons), "lesson"), (len(pages), "page"), (exercises, "exercise")
     print(f"No faults in {', '.join(counted(*count) for count in counts)}.")
+    if folder is None:
+        print("That is the built-in course. To check your own, give its folder: . is this one.")
+    for path in sorted((course.folder / "lessons").glob("*.md")):
+        if path.stem not in course.lesson_ids:
+            print(f"{printable(str(path))} is not listed in course.toml, so nobody will see it.")
     return 0

@@ -86,11 +86,11 @@ class Trainer:
                 while state.number < number:
                     state = self._advance(state)
                     self._history.visit(state)
-        return Step(self.setup, state, self._rows(state.number))
+        return Step(self.setup, state, self.rows(state.number))
 
     def standing_at(self, params: Vector) -> Step:
         """The arithmetic at any parameters, as if the run began there. The run is untouched."""
-        rows = self._rows(0)
+        rows = self.rows(0)
         with np.errstate(all="ignore"):
             loss, gradient = self.setup.model.evaluate(params, rows)
         memory = (np.zeros_like(params),) * self.setup.optimizer.memory_size
@@ -124,10 +124,10 @@ class Trainer:
     def _advance(self, state: State) -> State:
         params, memory = updated(self.setup, state)
         number = state.number + 1
-        loss, gradient = self.setup.model.evaluate(params, self._rows(number))
+        loss, gradient = self.setup.model.evaluate(params, self.rows(number))
         return State(number, params, memory, loss, gradient)
 
-    def _rows(self, number: int) -> Dataset:
+    def rows(self, number: int) -> Dataset:
         """The samples that the update after `number` learns from. Each epoch is shuffled anew."""
         if self._batch is None:
             return self._data

@@ -1,5 +1,6 @@
 """A course on disk: course.toml, lessons/*.md and datasets/."""
 
+import difflib
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,6 +18,7 @@ from descent_tui.text.toml import TomlError, read_toml
 
 _FRONT_MATTER = re.compile(r"\s*\+\+\+[ \t]*\n(.*?\n)\+\+\+[ \t]*(?:\n|\Z)", re.DOTALL)
 _ID_LINE = re.compile(r'^id = "([a-z0-9-]+)"$', re.MULTILINE)
+_BLOCKS = ("lab", "exercise")
 _FENCE = re.compile(r"(`{3,}|~{3,})\s*(\S*)\s*")
 
 
@@ -202,8 +204,10 @@ def _pages(path: Path, lines: list[str], first: int) -> list[Page]:
                     raise InputError("this text is on no page. Start a page with ## and its title.")
                 continue
             page, fence = pages[-1], _FENCE.fullmatch(line)
+            if fence:
+                _check_spelling(fence[2])
             inside = _until(fence[1], rows) if fence else ""
-            if fence and fence[2] in ("lab", "exercise"):
+            if fence and fence[2] in _BLOCKS:
                 block = page.setup if fence[2] == "lab" else page.task
                 if block.line:
                     raise InputError(f"a page has one {fence[2]} block. Start a new page for this.")
@@ -221,10 +225,18 @@ def _pages(path: Path, lines: list[str], first: int) -> list[Page]:
     return pages
 
 
+def _check_spelling(name: str) -> None:
+    """A mistyped exercise block would be shown to learners as a listing, answers and all."""
+    if name not in _BLOCKS and (close := difflib.get_close_matches(name.lower(), _BLOCKS, 1, 0.8)):
+        raise InputError(f"there is no block called {quoted(name)}. Write {close[0]}.")
+
+
 def _until(fence: str, rows: Iterator[tuple[int, str]]) -> str:
     inside: list[str] = []
     for _, line in rows:
         if line.rstrip() == fence:
             return "".join(inside)
+        if line.rstrip() in (fence + name for name in _BLOCKS):
+            break  # the next block has begun
         inside.append(f"{line}\n")
     raise InputError(f"this block is never closed with {fence}.")

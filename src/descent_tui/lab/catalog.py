@@ -58,6 +58,10 @@ class Catalog:
         entries = {}
         for folder in filter(Path.is_dir, self.folders):
             details = _read_details(folder / _DETAILS)
+            for stray in details.keys() - {path.stem for path in folder.iterdir()}:
+                raise InputError(
+                    f"{folder / _DETAILS}: there is no data file called {quoted(stray)}."
+                )
             for path in sorted(folder.iterdir()):
                 if path.is_file() and path.name != _DETAILS and not path.name.startswith("."):
                     entries[path.stem] = (path, details.get(path.stem, {}))

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
-from descent_tui.core.dataset import Vector
+from descent_tui.core.dataset import Dataset, Vector
 from descent_tui.errors import InputError
 from descent_tui.lab.nudge import nudge
 from descent_tui.lab.readout import Readout
+from descent_tui.lab.state import trainer_for
 from descent_tui.lab.summary import best_loss, decision_point
 from descent_tui.text.safe import quoted
 
@@ -33,6 +35,13 @@ def _stays_from(good: list[bool]) -> float:
     if not good[-1]:
         raise InputError("the run does not get there: give it more steps.")
     return next((place + 1 for place in reversed(range(len(good))) if not good[place]), 0)
+
+
+def _given(r: Readout) -> Dataset:
+    """The shown update's rows, in the data's own units."""
+    if not r.setup.batched:
+        return r.setup.data
+    return trainer_for(replace(r.setup, scale=False)).rows(r.step.number)
 
 
 def _best(r: Readout) -> Vector:
@@ -79,8 +88,9 @@ NUMBERS: dict[str, Callable[[Readout], float | None]] = {
     "diverged": lambda r: r.lab.trainer.status(r.step.number) == "diverged",
 }
 COLUMNS: dict[str, Callable[[Readout], Vector]] = {
-    "x": lambda r: r.step.rows.inputs[:, 0],
-    "y": lambda r: r.step.rows.targets,
+    "x": lambda r: _given(r).inputs[:, 0],
+    "y": lambda r: _given(r).targets,
+    "scaled_x": lambda r: r.step.rows.inputs[:, 0],
     "yhat": lambda r: r.step.predictions,
     "e": lambda r: r.step.errors,
     "e2": lambda r: r.step.squares,

@@ -69,7 +69,7 @@ def introduction(setup: Setup) -> str:
     notes = [*cautions(setup), about_training(setup)]
     if not setup.model.classifies and set(np.unique(setup.data.targets).tolist()) == {0, 1}:
         notes.append("Every target is 0 or 1, so the logistic model may suit it better.")
-    return " ".join([*notes, 'It opens untrained: "end" goes to the result.'])
+    return " ".join([*notes, 'It opens untrained: "end" (E) goes to the result.'])
 
 
 def gap_to_exact(readout: Readout, digits: int | None = None) -> str | None:

@@ -6,6 +6,7 @@ from typing import Any
 
 from descent_tui.errors import InputError
 
+_CURLY = ("“", "”", "‘", "’")
 _PLACE = re.compile(r" \(at line (\d+), column (\d+)\)$")
 
 
@@ -23,4 +24,6 @@ def read_toml(text: str) -> dict[str, Any]:
     except ValueError as error:
         place = _PLACE.search(str(error))
         message = _PLACE.sub(r" (at column \2)", str(error))
+        if place and text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :][:1] in _CURLY:
+            message += ". That is a curly quote: type a straight one"
         raise TomlError(message, int(place[1]) if place else 1) from None

@@ -20,7 +20,6 @@ from descent_tui.text.terminal import Terminal
 _FAR = 1e100
 _MOST_JOINED = 240
 _MOST_DOTS = 1500
-_ROWS_FOR_DISCS = 18
 
 
 class Canvas(NamedTuple):
@@ -124,8 +123,7 @@ def drawn(series: Series, canvas: Canvas, terminal: Terminal) -> list[tuple[int,
     """The column, row and character of each cell that a series touches."""
     points = np.column_stack([_share(series.xs, canvas.x), _share(series.ys, canvas.y)])
     # Without colour, dots would be lost in a line of dots.
-    discs = canvas.rows >= _ROWS_FOR_DISCS or not terminal.colours
-    fine = "●" if series.heavy and discs else "braille"
+    fine = "●" if series.heavy and not terminal.colours else "braille"
     marker = series.marker or (series.coarse_marker if terminal.ascii else fine)
     dots = (2 * canvas.columns, 4 * canvas.rows) if marker == "braille" else canvas[2:]
     if series.joined:
@@ -168,7 +166,7 @@ def _distinct(points: Matrix, dots: tuple[int, ...]) -> list[list[float]]:
 
 
 def _blobs(places: list[list[float]], canvas: Canvas) -> list[list[float]]:
-    """Four dots for each point. In a small plot, a disc would be visibly out of place."""
+    """Four dots for each point. A disc would be up to half a row out, and make a line look bent."""
     blobs = []
     for x, y in places:
         column, dot = _index(x, canvas.columns), _index(y, 4 * canvas.rows)

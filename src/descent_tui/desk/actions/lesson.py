@@ -249,7 +249,7 @@ ACTIONS = (
         "See the contents, and your progress",
         _contents,
         footer=8,
-        prominent=_on_page,
+        prominent=lambda desk: _on_page(desk) or desk.session.guest is not None,
     ),
     *_ELSEWHERE,
 )
