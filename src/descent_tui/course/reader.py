@@ -2,6 +2,7 @@
 
 import contextlib
 from abc import ABC, abstractmethod
+from dataclasses import replace
 
 from descent_tui.course.lessons import Course, Lesson
 from descent_tui.course.open_page import OpenPage, page_lab
@@ -102,11 +103,15 @@ class Reader(Pages):
         self.open(*self._neighbour(direction))
 
     def next_lab(self) -> Lab | None:
-        """The next page's lab, for whoever has time to train it beforehand."""
+        """The next page's lab, as it will open, for whoever has time to prepare it."""
         with contextlib.suppress(InputError):  # a fault is told when the page is turned to
             if self.can_turn(1):
                 lesson, index = self._neighbour(1)
-                return page_lab(lesson, lesson.pages[index], self.course.catalog)
+                page = lesson.pages[index]
+                lab = page_lab(lesson, page, self.course.catalog)
+                if page.exercise and not self.progress.work(page.exercise.id).closed:
+                    return replace(lab, asked=page.exercise.masks())
+                return lab
         return None
 
     def _neighbour(self, direction: int) -> tuple[Lesson, int]:

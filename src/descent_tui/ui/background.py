@@ -1,6 +1,7 @@
 """Work that takes time: playing, training and jobs. While there is none, nothing runs."""
 
 import asyncio
+import itertools
 import math
 import threading
 from concurrent.futures import Future
@@ -69,11 +70,16 @@ class Background:
             pass
 
     async def _look_ahead(self) -> None:
-        """While a page is being read, train the next one's runs."""
+        """While a page is being read, train the next one's runs and draw its plots."""
         page, reader = self._desk.page, self._desk.reader
         lab = reader.next_lab() if reader else None
-        while lab and self._desk.page is page and not lab.compute(_SLICE):
+        if lab is None:
+            return
+        training = iter(lambda: lab.compute(_SLICE), True)
+        for _ in itertools.chain(training, self._screen.rehearse(lab)):
             await asyncio.sleep(_PAUSE)
+            if self._desk.page is not page:
+                return
 
     async def _do(self, job: Job) -> None:
         """In a daemon thread, so that quitting need not wait for a large file."""

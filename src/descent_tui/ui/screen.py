@@ -1,6 +1,7 @@
 """The one screen: it places the panels, and repaints them after every change to the desk."""
 
 import contextlib
+import copy
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -13,6 +14,8 @@ from textual.geometry import Offset, Region
 from descent_tui.desk.desk import Desk
 from descent_tui.desk.views import PLOT_VIEWS, TEXT_VIEWS, TITLES, wanted
 from descent_tui.errors import InputError
+from descent_tui.lab.readout import Readout
+from descent_tui.lab.state import Lab
 from descent_tui.text.styled import say, wrap
 from descent_tui.ui import keys
 from descent_tui.ui.arrangement import SMALLEST, arrange
@@ -87,18 +90,13 @@ class DeskScreen(PanelScreen):
     def _pictures(self) -> dict[str, tuple[Region, Picture]]:
         desk, (width, height) = self.desk, self.app.size
         readout, terminal = desk.readout, self.app.terminal
-        if width < SMALLEST[0] or height < SMALLEST[1]:
+        if not self._has_room():
             message = Picture(wrap(say(_TOO_SMALL), width, terminal.spell))
             return {"footer": (Region(0, 0, width, height), message)}
 
-        def measure(name: str, span: int) -> int:
-            if name == "controls":
-                return controls_height(desk, readout, span, terminal.spell)
-            return table_height(readout, span) if name == "table" else TEXT_VIEWS[name].height + 2
-
         lead = "" if desk.menu else next(iter(wanted(desk.lab)), "")
         shown = {}
-        for name, place in arrange(desk, width, height, measure).items():
+        for name, place in self._places(desk, readout).items():
             scene = Scene(desk, readout, terminal, *place.size, self.scrolls.of(name), name == lead)
             shown[name] = place, _PAINTERS[name](scene)
         side = self.scrolls.of("side")
@@ -109,6 +107,27 @@ class DeskScreen(PanelScreen):
         )
         rows = len(footer.lines)
         return shown | {"footer": (Region(0, height - rows, width, rows), footer)}
+
+    def _places(self, desk: Desk, readout: Readout) -> dict[str, Region]:
+        def measure(name: str, span: int) -> int:
+            if name == "controls":
+                return controls_height(desk, readout, span, self.app.terminal.spell)
+            return table_height(readout, span) if name == "table" else TEXT_VIEWS[name].height + 2
+
+        return arrange(desk, *self.app.size, measure)
+
+    def rehearse(self, lab: Lab) -> Iterator[Picture]:
+        """Draw a lab's plots unseen, one at a time, so that showing them will be quick."""
+        desk, readout = copy.copy(self.desk), Readout(lab)
+        desk.lab, desk.menu, desk.zoom = lab, None, ""
+        if self._has_room():
+            for name, place in self._places(desk, readout).items():
+                if name in PLOT_VIEWS:
+                    scene = Scene(desk, readout, self.app.terminal, *place.size, Scroll())
+                    yield _PAINTERS[name](scene)
+
+    def _has_room(self) -> bool:
+        return self.app.size.width >= SMALLEST[0] and self.app.size.height >= SMALLEST[1]
 
     def on_mount(self) -> None:
         self.on_resize()  # before the first layout, so that the first frame is the full one

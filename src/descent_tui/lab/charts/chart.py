@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from descent_tui.text.numbers import number
 from descent_tui.text.styled import Line
 
 _FARTHEST = 1e300
+_MOST_COMPARED = 2000
 
 
 class Axis(NamedTuple):
@@ -65,7 +66,7 @@ def _short_power(label: str) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Series:
-    """Points to draw. A series that stays the same object is drawn only once."""
+    """Points to draw. Equal series are drawn only once."""
 
     xs: Vector
     ys: Vector
@@ -78,6 +79,20 @@ class Series:
     """What stands in for the fine dots in ASCII."""
     heavy: bool = False
     """Whether each point is drawn large."""
+
+    @cached_property
+    def _identity(self) -> object:
+        """A long series is equal only to itself: comparing it would cost more than it saves."""
+        if len(self.xs) > _MOST_COMPARED:
+            return object()
+        look = (self.role, self.joined, self.marker, self.coarse_marker, self.heavy)
+        return self.xs.tobytes(), self.ys.tobytes(), look
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Series) and self._identity == other._identity
 
 
 class Mark(NamedTuple):
