@@ -10,6 +10,7 @@ from contextlib import closing
 import pytest
 
 from descent_tui.cli import main
+from descent_tui.course.lessons import Course
 from descent_tui.course.store import ALONE, FILE_NAME, Learner, Store
 from descent_tui.course.work import Event
 from tests.workshop.classroom import COURSE
@@ -121,6 +122,50 @@ def test_the_class_as_json_keeps_text_exactly_and_no_secret(workshop, report):
         {"course": "small", "exercise": "predict", "mistake": "forgot-bias", "learners": 2}
     ]
     assert "secret" not in text and "\x1b" not in text
+
+
+def test_totals_count_only_the_courses_that_a_learner_opened(workshop, report):
+    built_in = Course()
+    with closing(Store.open(workshop)) as store:
+        store.set_place("cy", built_in.id, built_in.lessons[0].id, "welcome")
+    ben, ana, cy = json.loads(report("--dir", workshop, "--format", "json"))["learners"]
+    assert (ben["total"], ana["total"], len(ana["exercises"])) == (6, 6, 6)
+    assert {entry["course"] for entry in cy["exercises"]} == {built_in.id}
+
+
+def test_a_table_shows_its_slips_apart_from_its_right_cells(home, report):
+    course = Course()
+    (page,) = (page for page in course.lessons[1].pages if page.id == "step-1-predict")
+    typed = [("wrong", "20", 0), ("right", "-20", 0), ("close", "-4", 1), ("right", "-40", 1)]
+    events = [Event(kind, text, f"error {row}") for kind, text, row in typed]
+    with closing(Store.open(home)) as store:
+        store.add(ALONE, course.id, [(page.exercise.id, event) for event in events])
+    lines = [line.strip() for line in report().splitlines()]
+    assert lines[lines.index(f"> {page.title}: started, 2 right cells, 2 slips") + 1 :][:3] == [
+        "Slip: e in row 1 = 20",
+        "Slip: e in row 2 = -4 (too few digits)",
+        "Right: e in row 1 = -20; e in row 2 = -40",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("typed", "written"),
+    [("-20", "-20"), ("-.25", "-0.25"), ("-2+3", "'-2+3"), ("-1e999", "'-1e999"), ("-", "'-")],
+)
+def test_in_csv_a_number_is_not_a_formula(workshop, report, typed, written):
+    with closing(Store.open(workshop)) as store:
+        store.add("cy", "small", [("predict", Event("wrong", typed))])
+    rows = csv.DictReader(io.StringIO(report("--dir", workshop, "--format", "csv")))
+    assert next(row for row in rows if row["learner"] == "Cy")["answer"] == written
+
+
+def test_a_draft_is_shown_as_not_handed_in(own, home, report):
+    with closing(Store.open(home)) as store:
+        store.set_draft(ALONE, "small", "note", "half a thought")
+        store.set_draft(ALONE, "small", "explain", LONG)  # reopened, and left as it was
+    text = report("--course", COURSE)
+    assert "> A note: not handed in\n      Draft, not handed in: half a thought" in text
+    assert text.count("Draft") == 1 and "finished 3 of 6" in text
 
 
 def test_work_outlasts_its_course(workshop, report, tmp_path):

@@ -10,9 +10,12 @@ import pytest
 from rich.cells import cell_len
 
 from benchmarks import pty_probe
+from descent_tui.course import store
+from descent_tui.course.work import Event
 from descent_tui.text.terminal import Terminal
 from descent_tui.workshop.hosting import Plan, opened
 from descent_tui.workshop.view.app import ClassApp
+from descent_tui.workshop.view.numbered import NumberedMenu
 from descent_tui.workshop.view.poster import poster
 from tests.learner import Learner
 from tests.workshop.classroom import CODE, COMMAND, COURSE, FIRST_PAGE, PATIENCE, all_end, until
@@ -61,7 +64,7 @@ async def test_the_class_is_live_and_the_projector_names_nobody(tmp_path, visito
             await visitors.refusal(teacher.port, "Ana", pin="0000")
         await until(lambda: "Ana" in teacher.app.board.warning)
         await teacher.sees("Bias left out")
-        for key in ("enter", "r", "x", "down", "m", "escape", "g", "escape", "q", "escape"):
+        for key in ("enter", "r", "x", "w", "down", "m", "escape", "g", "escape", "q", "escape"):
             await teacher.press(key)
             assert not re.search("Ana|Zed", teacher.screen_text())
         await teacher.press("p")
@@ -83,7 +86,7 @@ async def test_bringing_the_class_waits_for_whoever_is_typing(tmp_path, visitors
         await idle.sees("Why subtract the gradient?")
         await plain.reads("Why subtract the gradient?")
         await typist.sees("Finish typing, and you will follow")
-        await answerer.reads("Finish your line, and you will follow")
+        await answerer.reads("Press Enter to follow")
         typist.type(" thought\r")
         answerer.type("5\n")
         await typist.sees("Why subtract the gradient?")
@@ -93,13 +96,66 @@ async def test_bringing_the_class_waits_for_whoever_is_typing(tmp_path, visitors
         await teacher.sees("Wrote: half a thought")
 
 
+async def test_a_small_projector_labels_its_letters_and_shows_the_pages(tmp_path, visitors):
+    async with teaching(tmp_path, size=(80, 24)) as teacher:
+        for name in ("Ana", "Zed"):
+            (await visitors.join(teacher.port, name)).type("n")
+        await teacher.press("p")
+        await teacher.sees(r"(?s)own name in place of yourname:.*▌.*the room code:.*w.where.we.are")
+        await teacher.press("w")
+        await teacher.sees(r"2 +1.2 A number")
+        assert not re.search("Ana|Zed", teacher.screen_text())
+        await teacher.press("escape")
+        await teacher.sees("the room code:")
+
+
+async def test_a_page_is_picked_by_number_and_enter_alone_follows(tmp_path, visitors):
+    async with teaching(tmp_path) as teacher:
+        pia = await visitors.join(teacher.port, "Pia", term=None)
+        pia.type("next\n")
+        await pia.reads("ten times three")
+        await teacher.sees("1 here")
+        await teacher.press("g", "2", "enter", "escape")
+        await teacher.sees(r"(?s)which lesson.*▸ +2 +Lesson two")
+        await teacher.press("1", "enter", "3", "enter")
+        await pia.reads("Enter alone will do")
+        pia.type("\n")
+        await teacher.sees("Pia +1.3 A note")
+
+
+def test_digits_add_up_to_a_number_that_the_list_has():
+    menu = NumberedMenu("Pages", [("A page", print)] * 45)
+    reached = []
+    for key in ("2", "7", "4", "6", "backspace", "0", "1", "0", "²"):
+        menu.type(key)
+        reached.append(menu.cursor + 1)
+    assert reached == [2, 27, 4, 6, 6, 6, 1, 10, 10]
+
+
+async def test_it_shows_drafts_and_only_the_course_being_hosted(tmp_path):
+    with closing(store.Store.open(tmp_path)) as saved:
+        saved.set_learner(store.Learner("ana", "Ana", "secret"))
+        saved.set_place("ana", "small", "one", "a-note")
+        saved.set_draft("ana", "small", "note", "half a thought")
+        saved.set_place("ana", "old", "first", "page")
+        saved.add("ana", "old", [("old-sum", Event("wrong", "30", mistakes=("uphill",)))])
+    async with teaching(tmp_path) as teacher:
+        await teacher.sees("Ana +1.3 A note")
+        await teacher.press("m")
+        await teacher.sees("No named mistakes yet")
+        await teacher.press("escape", "enter")
+        await teacher.sees("Draft, not handed in: half a thought")
+        assert "old-sum" not in teacher.screen_text()
+
+
 async def test_bringing_the_class_to_a_lab_setup(tmp_path, visitors):
     async with teaching(tmp_path) as teacher:
         ana = await visitors.join(teacher.port, "Ana")
         ana.type("nnn")
         await ana.sees("Make the update.")
         await teacher.sees("1 here")
-        for link, refusal in (("speed=1", "not a lab setting"), ("steps=999999", "at most")):
+        refusals = {"speed=1": "not a lab setting", "steps=999999": "at most", "": "Nobody was"}
+        for link, refusal in refusals.items():
             await teacher.press("l", *link, "enter")
             await teacher.sees(refusal)
             await teacher.press("escape")

@@ -39,6 +39,11 @@ async def test_a_name_has_a_limit(server, visitors):
     assert "1 to 40 characters" in await visitors.refusal(server.port, "n" * 41)
 
 
+@pytest.mark.parametrize("name", ["yourname", "YourName"])
+async def test_the_stand_in_from_the_shared_line_is_not_a_name(server, visitors, name):
+    assert "your own name in place of yourname" in await visitors.refusal(server.port, name)
+
+
 async def test_typing_someones_name_gets_nothing_and_does_not_disturb_them(server, visitors):
     ana = await visitors.join(server.port, "Owner")
     assert "not the PIN" in await visitors.refusal(server.port, "owner", pin="0000")

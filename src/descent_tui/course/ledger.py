@@ -1,11 +1,12 @@
 """Everything in a store, learner by learner, kept up to date by reading only what is new."""
 
+import contextlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from descent_tui.course.lessons import Course, Lesson, Page
-from descent_tui.course.store import Learner, Place, Store
+from descent_tui.course.store import Learner, Place, Store, StoreError
 from descent_tui.course.work import Event, Work
 
 
@@ -29,8 +30,10 @@ def spots(course: Course) -> Iterator[Spot]:
 
 
 class Ledger:
-    def __init__(self, store: Store, courses: list[Course]) -> None:
-        self._store, self.courses = store, courses
+    def __init__(self, store: Store, courses: list[Course], *, other_work: bool = True) -> None:
+        """Without `other_work`, whatever was done in other courses is passed over."""
+        self._store, self.courses, self._other_work = store, courses, other_work
+        self._opened: defaultdict[str, set[str]] = defaultdict(set)
         every = [spot for course in courses for spot in spots(course)]
         self._pages = {(s.course.id, s.lesson.id, s.page.id): s for s in every}
         self.tasks = {Task(s.course.id, s.page.exercise.id): s for s in every if s.page.exercise}
@@ -44,10 +47,16 @@ class Ledger:
 
     def refresh(self) -> None:
         self.learners: list[Learner] = self._store.learners()
-        self.places: dict[str, Place] = {place.learner: place for place in self._store.places()}
+        places = [place for place in self._store.places() if self._covers(place.course)]
+        self.places: dict[str, Place] = {place.learner: place for place in places}
+        for place in places:
+            self._opened[place.learner].add(place.course)
         touched = set()
         for record in self._store.records(after=self._last_id):
             self._last_id, task = record.id, Task(record.course, record.exercise)
+            if not self._covers(record.course):
+                continue
+            self._opened[record.learner].add(record.course)
             self.events[record.learner].setdefault(task, []).append(record.event)
             touched.add((record.learner, task))
             for mistake in record.event.mistakes:
@@ -56,6 +65,19 @@ class Ledger:
             self.closed[learner].discard(task)
             if task in self.tasks and self.work(learner, task).closed:
                 self.closed[learner].add(task)
+
+    def _covers(self, course: str) -> bool:
+        return self._other_work or any(course == each.id for each in self.courses)
+
+    def tasks_of(self, learner: str) -> list[Task]:
+        """Those of the courses that a learner has opened, or else of the latest course."""
+        opened = self._opened[learner] or {course.id for course in self.courses[-1:]}
+        return [task for task in self.tasks if task.course in opened]
+
+    def draft(self, learner: str, task: Task) -> str:
+        with contextlib.suppress(StoreError):  # `refresh` is what tells of a store that is failing
+            return self._store.draft(learner, *task)
+        return ""
 
     def work(self, learner: str, task: Task) -> Work:
         return Work.of(self.events[learner].get(task, ()))

@@ -1,6 +1,7 @@
 """What a learner, or each of a class, has done: as values, ready for any format."""
 
 import contextlib
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, fields
@@ -10,13 +11,21 @@ from typing import Any
 
 from descent_tui.course.context import Context
 from descent_tui.course.exercises.base import inline_text
+from descent_tui.course.exercises.by_hand import ByHand
 from descent_tui.course.exercises.own_words import Checklist, Written
+from descent_tui.course.hand import Sheet, cell_key
 from descent_tui.course.ledger import Ledger, Spot, Task
 from descent_tui.course.lessons import Course
 from descent_tui.course.open_page import page_lab
+from descent_tui.course.paper import KINDS
 from descent_tui.course.store import Learner, Store
 from descent_tui.course.work import ANSWERS, Event, Work
 from descent_tui.errors import InputError
+from descent_tui.lab.table import ROW_KINDS
+
+IN_OWN_WORDS = ("written", "note", "")
+"""The kinds of exercise that may hold writing. The last is that of one whose course has gone."""
+_SIGNED_NUMBER = re.compile(r"[-+](\d{1,15}|\d{0,15}\.\d{1,20})([eE][-+]?\d{1,2})?", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -30,6 +39,7 @@ class Entry:
     kind: str
     status: str
     attempts: int
+    """A table's right cells count as one between them, and each slip as another."""
     hints: int
     cells_shown: int
     """How many cells of a table were filled in for them, on request."""
@@ -38,6 +48,11 @@ class Entry:
     """The latest one."""
     earlier_answers: list[str]
     ticks: list[str]
+    right_cells: list[str]
+    slips: list[str]
+    """What was typed in a table and not accepted, each with its cell."""
+    draft: str
+    """Writing that has not been handed in."""
 
 
 @dataclass(frozen=True)
@@ -80,37 +95,62 @@ def _remembered(store: Store) -> Iterator[Course]:
 
 def report_of(ledger: Ledger, learner: Learner) -> Report:
     events, place = ledger.events[learner.key], ledger.places.get(learner.key)
-    entries = [
-        _entry(task, ledger.tasks.get(task), events.get(task, []))
-        for task in dict.fromkeys((*ledger.tasks, *events))
-    ]
+    tasks = ledger.tasks_of(learner.key)
+    entries = [_entry(ledger, learner.key, task) for task in dict.fromkeys((*tasks, *events))]
     lesson, page = (place.lesson, place.page) if place else ("", "")
     done = len(ledger.closed[learner.key])
-    return Report(learner.name, lesson, page, done, len(ledger.tasks), entries)
+    return Report(learner.name, lesson, page, done, len(tasks), entries)
 
 
-def _entry(task: Task, spot: Spot | None, events: list[Event]) -> Entry:
+def _entry(ledger: Ledger, learner: str, task: Task) -> Entry:
+    spot, events = ledger.tasks.get(task), ledger.events[learner].get(task, [])
     work = Work.of(events)
     answers = [event for event in events if event.kind in ANSWERS]
     own = [event for event in answers if not (event.kind == "kept" and event.detail)]
     *earlier, latest = [event.text for event in own if event.text] or [""]
     exercise = spot.page.exercise if spot else None
     labels = _tick_labels(spot) if spot and work.ticks else {}
+    kind = exercise.kind if exercise else ""
+    cells = [event for event in own if event.detail.partition(" ")[0] in KINDS]
+    right = [_in_cell(spot, event) for event in cells if event.kind == "right"]
+    slips = [_in_cell(spot, event) for event in cells if event.kind != "right"]
+    draft = ledger.draft(learner, task).strip() if kind in IN_OWN_WORDS else ""
     return Entry(
         course=task.course,
         lesson=spot.lesson.id if spot else "",
         exercise=task.exercise,
         title=spot.page.title if spot else task.exercise,
-        kind=exercise.kind if exercise else "",
+        kind=kind,
         status=work.status,
-        attempts=len(own),
+        attempts=len(slips) + bool(right) if cells else len(own),
         hints=sum(event.kind == "hint" for event in events),
         cells_shown=len(answers) - len(own),
         mistakes=dict(Counter(name for e in events for name in e.mistakes).most_common()),
         answer=latest,
-        earlier_answers=earlier,
+        earlier_answers=[] if cells else earlier,
         ticks=[labels.get(tick, f"item {tick + 1}") for tick in sorted(map(int, work.ticks))],
+        right_cells=right,
+        slips=slips,
+        draft="" if draft == latest.strip() else draft,
     )
+
+
+def _in_cell(spot: Spot | None, event: Event) -> str:
+    name = (_cell_names(spot) if spot else {}).get(event.detail, event.detail)
+    return f"{name} = {event.text}{' (too few digits)' * (event.kind == 'close')}"
+
+
+@cache
+def _cell_names(spot: Spot) -> dict[str, str]:
+    if not isinstance(spot.page.exercise, ByHand):
+        return {}
+    lab = page_lab(spot.lesson, spot.page, spot.course.catalog)
+    lab.compute()
+    sheet = Sheet(lab.step(), KINDS)
+    return {
+        cell_key(cell): sheet.name(cell) + f" in row {cell.place + 1}" * (cell.kind in ROW_KINDS)
+        for cell in sheet.cells
+    }
 
 
 @cache
@@ -132,14 +172,17 @@ def as_json(ledger: Ledger, reports: list[Report]) -> dict[str, Any]:
     return {"learners": [asdict(report) for report in reports], "mistakes": mistakes}
 
 
-def as_rows(reports: list[Report]) -> Iterator[list[str | int]]:
+def as_rows(reports: list[Report]) -> Iterator[list[str | float]]:
     """A row for each learner and exercise, under `CSV_HEADER`."""
     for report in reports:
         for entry in report.exercises:
             yield [report.name, *map(_cell, vars(entry).values())]
 
 
-def _cell(value: str | int | list[str] | dict[str, int]) -> str | int:
+def _cell(value: str | int | list[str] | dict[str, int]) -> str | float:
     if isinstance(value, dict):
         return " ".join(f"{name}:{count}" for name, count in value.items())
-    return " | ".join(value) if isinstance(value, list) else value
+    cell = " | ".join(value) if isinstance(value, list) else value
+    if isinstance(cell, str) and _SIGNED_NUMBER.fullmatch(cell):  # as text, it would be guarded
+        return int(cell) if cell[1:].isdigit() else float(cell)
+    return cell

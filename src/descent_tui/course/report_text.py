@@ -7,14 +7,13 @@ from rich.cells import cell_len
 
 from descent_tui.course.ledger import Ledger, Task
 from descent_tui.course.mistakes import BY_ID
-from descent_tui.course.report import Entry, Report
+from descent_tui.course.report import IN_OWN_WORDS, Entry, Report
 from descent_tui.text.charset import Spell
 from descent_tui.text.numbers import counted
 from descent_tui.text.safe import printable
 from descent_tui.text.styled import Line, Paragraph, say
 
 _MARKS = {"done": ("  ✓ ", "right"), "not started": ("  - ", "faint")}
-_IN_OWN_WORDS = ("written", "note", "")
 _COMMONEST = 3
 
 
@@ -34,24 +33,28 @@ def work_of(ledger: Ledger, report: Report, *, everything: bool) -> Iterator[Par
 
 
 def _was_begun(entry: Entry) -> bool:
-    return entry.status != "not started" or bool(entry.attempts or entry.hints)
+    return entry.status != "not started" or bool(entry.attempts or entry.hints or entry.draft)
 
 
 def _about(entry: Entry) -> Iterator[Paragraph]:
-    counts = {
-        "typed cell" if entry.kind == "hand" else "attempt": entry.attempts,
-        "hint": entry.hints,
-    }
-    facts = [entry.status, *(counted(count, noun) for noun, count in counts.items() if count)]
+    cells = {"right cell": len(entry.right_cells), "slip": len(entry.slips)}
+    in_table = any(cells.values())
+    counts = (cells if in_table else {"attempt": entry.attempts}) | {"hint": entry.hints}
+    status = "not handed in" if entry.draft and entry.status == "not started" else entry.status
+    facts = [status, *(counted(count, noun) for noun, count in counts.items() if count)]
     facts += [f"{counted(entry.cells_shown, 'cell')} shown"] * bool(entry.cells_shown)
-    mark = _MARKS.get(entry.status, ("  > ", "key"))
+    mark = _MARKS.get(status, ("  > ", "key"))
     line = [(printable(entry.title), "strong"), (f": {', '.join(facts)}", "")]
     yield Paragraph(line, mark, tight=True)
     if entry.mistakes:
         yield _detail("Mistakes", _tally(entry.mistakes.items()), "wrong")
-    if entry.kind in _IN_OWN_WORDS:
+    if in_table:
+        yield from (_detail("Slip", slip, "wrong") for slip in entry.slips)
+        yield from [_detail("Right", "; ".join(entry.right_cells))] * bool(entry.right_cells)
+    elif entry.kind in IN_OWN_WORDS:
         yield from (_detail("Earlier", text) for text in entry.earlier_answers)
         yield from [_detail("Wrote", entry.answer, "emphasis")] * bool(entry.answer)
+        yield from [_detail("Draft, not handed in", entry.draft)] * bool(entry.draft)
     elif entry.kind == "program" and entry.answer:
         yield _detail("Passed", entry.answer)
     elif entry.answer:

@@ -11,7 +11,7 @@ import ifaddr
 
 from descent_tui.errors import InputError
 from descent_tui.text.safe import printable, quoted
-from descent_tui.workshop.credentials import heard
+from descent_tui.workshop.credentials import STAND_IN, heard
 
 LOOPBACK = "127.0.0.1"
 BACKLOG = 512
@@ -62,7 +62,7 @@ class Invitation(NamedTuple):
 
     @property
     def command(self) -> str:
-        return f"ssh -p {self.port} yourname@{self.hosts[0]}"
+        return f"ssh -p {self.port} {STAND_IN}@{self.hosts[0]}"
 
     @property
     def report_command(self) -> str:
@@ -84,6 +84,7 @@ class Invitation(NamedTuple):
     def lines(self) -> list[str]:
         return [
             f"Learners join with: {self.command}",
+            f"Each puts their own name in place of {STAND_IN}.",
             f"Room code: {self.code}",
             f"Host key: {self.fingerprint}",
             *self.cautions(),

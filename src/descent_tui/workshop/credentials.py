@@ -11,6 +11,8 @@ from descent_tui.errors import InputError
 
 PIN_LENGTHS = range(4, 65)
 LONGEST_NAME = 40
+STAND_IN = "yourname"
+"""Where a learner's name goes in the line to share."""
 REMOVED = "removed"
 """Stands in for the secret of a learner whom the teacher has removed. No PIN matches it."""
 CODE_WORDS = 4
@@ -29,6 +31,10 @@ def learner_called(typed: str) -> Learner:
     if not 1 <= len(name) <= LONGEST_NAME:
         raise InputError(
             f"A name has 1 to {LONGEST_NAME} characters. It goes before the @ in your ssh command."
+        )
+    if _folded(name) == STAND_IN:
+        raise InputError(
+            f"Put your own name in place of {STAND_IN}, before the @, and run the ssh line again."
         )
     return Learner(_folded(name), name, "")
 

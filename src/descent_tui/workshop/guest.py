@@ -168,7 +168,8 @@ class _FollowingPlainMode(PlainMode):
         self._move, page = move, self.desk.page
         print()
         if self.desk.prompt or (page and page.is_open and page.ask):
-            print("Your teacher is moving the class on. Finish your line, and you will follow.")
+            print("Your teacher is moving the class on. Press Enter to follow.")
+            print("Enter alone will do. If you are typing an answer, finish it first.")
         else:
             self._follow()
         print("> ", end="", flush=True)

@@ -72,7 +72,7 @@ def opened(plan: Plan) -> Iterator[Workshop]:
         bound, port = listener.getsockname()[:2]
         fingerprint = folder.host_key.get_fingerprint()
         invitation = Invitation(reachable_at(bound), port, folder.code, fingerprint, folder.path)
-        workshop = Workshop(course, Ledger(store, [course]), invitation)
+        workshop = Workshop(course, Ledger(store, [course], other_work=False), invitation)
         launcher.wait_until_warm()
         make_room = partial(Room, folder.path, folder.code, plan.size, launcher, workshop.tell)
         with workshop.server.running(listener, folder.host_key, make_room):

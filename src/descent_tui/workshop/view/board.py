@@ -21,6 +21,7 @@ from descent_tui.workshop.guest import lab_from
 from descent_tui.workshop.hosting import Workshop
 from descent_tui.workshop.messages import Move, Status
 from descent_tui.workshop.roll import Row, roll
+from descent_tui.workshop.view.numbered import NumberedMenu
 
 _FAR = 10**6
 
@@ -29,7 +30,7 @@ class Board:
     def __init__(self, workshop: Workshop) -> None:
         self.workshop, self._room, self._ask = workshop, workshop.server.room, workshop.server.ask
         self.view = "class"
-        """class, learner or mistakes."""
+        """class, learner, mistakes or pages."""
         self.projecting = False
         """While it is on, no name is shown, and no key but `p` leads to one."""
         self.menu: Menu | None = None
@@ -125,6 +126,11 @@ class Board:
             field.edit(prompt, key)
 
     def _in_menu(self, menu: Menu, key: str) -> None:
+        if isinstance(menu, NumberedMenu):
+            menu.type(key)
+            if key == "escape":
+                self.menu = menu.parent
+                return
         if key in ("escape", "enter"):
             self.menu = None
             if key == "enter" and menu.items:
@@ -146,7 +152,9 @@ class Board:
         one = [Command("r", "reset PIN", self._reset_pin), Command("x", "remove", self._remove)]
         if self.projecting:
             names = projector._replace(word="show names")
-            return [back if self.view == "mistakes" else mistakes, names, *bring, stop]
+            views = {"pages": Command("w", "where we are", show("pages")), "mistakes": mistakes}
+            others = [command for view, command in views.items() if view != self.view]
+            return [*[back] * (self.view in views), *others, names, *bring, stop]
         if self.view == "mistakes":
             return [back, projector, *bring, stop]
         if self.view == "learner":
@@ -168,24 +176,23 @@ class Board:
     # Bringing the class somewhere
 
     def _pick_lesson(self) -> None:
-        items = [
-            Item([(lesson.title, "")], partial(self._pick_page, lesson))
-            for lesson in self.workshop.course.lessons
-        ]
-        self.menu = Menu("Bring the class to which lesson?", items)
+        def pick(lesson: Lesson) -> None:
+            self._pick_page(lesson, lessons)
 
-    def _pick_page(self, lesson: Lesson) -> None:
-        items = [
-            Item(
-                [(f"{number:>2}  ", "faint"), (page.title, "")],
-                partial(self._bring, Move(page=f"{lesson.id}/{page.id}"), page.title),
-            )
-            for number, page in enumerate(lesson.pages, 1)
+        choices = [(each.title, partial(pick, each)) for each in self.workshop.course.lessons]
+        self.menu = lessons = NumberedMenu("Bring the class to which lesson?", choices)
+
+    def _pick_page(self, lesson: Lesson, lessons: Menu) -> None:
+        choices = [
+            (page.title, partial(self._bring, Move(page=f"{lesson.id}/{page.id}"), page.title))
+            for page in lesson.pages
         ]
-        self.menu = Menu("Bring the class to which page?", items)
+        self.menu = NumberedMenu("Bring the class to which page?", choices, lessons)
 
     def _ask_lab(self) -> None:
         def submit(link: str) -> None:
+            if not link.replace("&", "").strip():
+                raise InputError("Nobody was moved. Type a setup first, such as data=study.")
             check_share(lab_from(link, self.workshop.course))
             self._bring(Move(lab=link), "the lab")
 
@@ -193,7 +200,8 @@ class Board:
 
     def _bring(self, move: Move, place: str) -> None:
         count = counted(self._ask(self._room.bring(move)), "learner")
-        self.notice = Notice(f"Bringing {count} to {place}. Anyone typing follows when done.")
+        late = "Anyone typing follows when done. In plain mode, they may need to press Enter."
+        self.notice = Notice(f"Bringing {count} to {place}. {late}")
 
     # Steps that are asked about first
 

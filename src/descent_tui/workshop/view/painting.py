@@ -14,8 +14,10 @@ from descent_tui.text.styled import Line, Paragraph, fitted, plain, say, spelled
 from descent_tui.text.terminal import Terminal
 from descent_tui.ui.field import with_caret
 from descent_tui.ui.painters.frame import Scroll, flowed, framed
+from descent_tui.workshop.credentials import STAND_IN
 from descent_tui.workshop.roll import Row
 from descent_tui.workshop.view.board import Board
+from descent_tui.workshop.view.numbered import NumberedMenu
 from descent_tui.workshop.view.poster import poster
 
 SMALLEST = (60, 16)
@@ -23,6 +25,7 @@ _ROOM_FOR_MISTAKES = 36
 """The screen's height from which the mistakes show beneath the class."""
 _KEY_LABELS = {"escape": "esc", "left": "←", "right": "→"}
 _BUSIEST_PAGES = 3
+_OWN_NAME: Line = [(f"To join, type this with your own name in place of {STAND_IN}:", "strong")]
 
 
 class Area(NamedTuple):
@@ -55,6 +58,8 @@ def paint(board: Board, screen: Area) -> list[Line]:
         body = _learner(board, area)
     elif board.view == "mistakes":
         body = _mistakes(board, board.scroll, area)
+    elif board.view == "pages":
+        body = _pages(board, area)
     elif board.projecting or not board.rows:
         body = _projector(board, area)
     else:
@@ -92,6 +97,7 @@ def _footer(board: Board, screen: Area) -> list[Line]:
         hints = [("enter", "bring the class"), ("esc", "cancel")]
     elif board.menu:
         hints = [("↑↓", "move"), ("enter", "pick")] * bool(board.menu.items) + [("esc", "back")]
+        hints[1:1] = [("0-9", "type its number")] * isinstance(board.menu, NumberedMenu)
     else:
         hints = [(_KEY_LABELS.get(each.key, each.key), each.word) for each in board.commands()]
     keys: Line = []
@@ -117,16 +123,9 @@ def _projector(board: Board, area: Area) -> list[Line]:
     small = area.flow(_invitation(board), 2)
     room, mistakes = area.less(small), board.mistakes()
     shared = room._replace(height=room.height * 2 // 3)
-    lines = ((mistakes and _poster(board, shared)) or _poster(board, room)) + small
-    here = (row.elsewhere or _page(row) for row in board.rows if row.presence == "here")
-    pages = Counter(here).most_common(_BUSIEST_PAGES)
-    sections = [
-        [say("Where we are", "heading")]
-        + [
-            Paragraph([(page, "")], (f"{count:>3}  ", "strong"), tight=True)
-            for page, count in pages
-        ]
-    ] * bool(pages)
+    lines = ((mistakes and _poster(board, shared)) or _poster(board, room) or [_OWN_NAME]) + small
+    pages = _crowds(board)[:_BUSIEST_PAGES]
+    sections = [[say("Where we are", "heading"), *pages]] * bool(pages)
     for paragraph in mistakes:
         sections += [] if paragraph.tight else [[]]
         sections[-1].append(paragraph)
@@ -138,10 +137,24 @@ def _projector(board: Board, area: Area) -> list[Line]:
     return _indented(lines)
 
 
+def _crowds(board: Board) -> list[Paragraph]:
+    """How many are on each page, the busiest first."""
+    here = Counter(row.elsewhere or _page(row) for row in board.rows if row.presence == "here")
+    return [
+        Paragraph([(page, "")], (f"{count:>3}  ", "strong"), tight=True)
+        for page, count in here.most_common()
+    ]
+
+
+def _pages(board: Board, area: Area) -> list[Line]:
+    lines = area.flow(_crowds(board) or [say("Nobody is here yet.", "faint")])
+    return _scrolled("Where we are, and how many are on each page", lines, board.scroll, area)
+
+
 def _poster(board: Board, area: Area) -> list[Line]:
     command, code = board.workshop.invitation.command, board.workshop.invitation.code
     large = poster(command, code, area.width - 2, area.height - 2, ascii_only=area.terminal.ascii)
-    return [[], *large, []] if large else []
+    return [_OWN_NAME, *large, []] if large else []
 
 
 def _overview(board: Board, area: Area, *, with_mistakes: bool) -> list[Line]:

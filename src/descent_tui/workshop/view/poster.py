@@ -12,11 +12,12 @@ _NARROW_SPACES = ("smblock", "big", "standard", "small")
 
 
 def poster(command: str, code: str, width: int, height: int, *, ascii_only: bool) -> list[Line]:
-    """Nothing, if even the smallest letters are too large."""
+    """Nothing, if even the smallest letters are too large. The caller labels the command."""
     for font in _ASCII_FONTS if ascii_only else _FONTS:
         lines = _lettered(font, command, width, "focus")
         if code.isascii():  # the fonts have little else
-            lines = [*lines, [], *_lettered(font, code.replace("-", " "), width, "key")]
+            label: Line = [("Then type the room code:", "strong")]
+            lines = [*lines, label, *_lettered(font, code.replace("-", " "), width, "key")]
         if len(lines) <= height and all(len(text) <= width for line in lines for text, _ in line):
             return lines
     return []

@@ -1,0 +1,33 @@
+"""The plan in the teacher's guide, against the lessons."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from descent_tui.course.lessons import Course
+from descent_tui.workshop.guest import lab_from
+
+GUIDE = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("words", "page"),
+    [
+        (r"pages 1–(\d+): the theory", "the-two-formulas"),
+        (r"page (\d+), the chain of changes", "a-chain-of-changes"),
+        (r"pages (\d+)–\d+: the first update", "before-you-calculate"),
+        (r"pages \d+–(\d+): the first update", "once-more"),
+        (r"bring all to page (\d+)", "four-rates"),
+        (r"pages \d+–(\d+): four rates", "all-four-together"),
+        (r"page (\d+), in their own words", "in-your-own-words-1"),
+        (r"page (\d+), a note", "a-note-to-yourself"),
+    ],
+)
+def test_the_plan_cites_the_right_pages(words, page):
+    assert Course().lessons[1].pages[int(re.search(words, GUIDE)[1]) - 1].id == page
+
+
+def test_the_plans_lab_does_not_give_the_result_away():
+    link = re.search(r"then `l` with `(.*?)`", GUIDE)[1]
+    assert lab_from(link, Course()).hidden >= {"verdict", "future"}
