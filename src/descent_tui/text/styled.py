@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from rich.cells import cached_cell_len, chop_cells, set_cell_size
+from rich.cells import cell_len, chop_cells, set_cell_size
 
 from descent_tui.text.charset import Spell, as_is
 
@@ -16,6 +16,7 @@ Span = tuple[str, str]
 Line = list[Span]
 TICKED, UNTICKED = ("[x] ", "right"), ("[ ] ", "faint")
 
+_NOT_OURS = re.compile("[^ -~\u00ae-\u017f\u0391-\u03c9\u2190-\u22ff\u2500-\u25fc\u2800-\u28ff]")
 _SYMBOL = re.compile(
     r"(?<![\w'’./-])(?:(?P<gradient>∂L/∂\w+|∇L)|(?P<product>Σ?e·x\d*)|(?P<loss>Σ?e²|L)"
     r"|(?P<error>Σ?e)|(?P<w>w\d*)|(?P<b>b)|(?P<prediction>ŷ)|(?P<target>y)|(?P<rate>η))"
@@ -53,13 +54,14 @@ def plain(line: Iterable[Span]) -> str:
 
 
 def cells(text: str) -> int:
-    return len(text) if text.isascii() else cached_cell_len(text)
+    """The text's width on a terminal. All of our own symbols take one cell."""
+    return len(text) if text.isascii() or not _NOT_OURS.search(text) else cell_len(text)
 
 
 def width_of(line: Iterable[Span]) -> int:
     width = 0
     for text, _ in line:
-        width += len(text) if text.isascii() else cached_cell_len(text)
+        width += cells(text)
     return width
 
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _AT_ONCE = 0.03  # seconds of training that are not worth a progress bar
 _SLICE = 0.004  # seconds of training between looks at the keyboard
 _PAUSE = 0.001  # long enough for a key to pass through Textual's queues
+_WRITING = 0.015  # for Textual's writer thread, which cannot send a frame while we compute
 _SECONDS_PER_PAINT = 0.15
 _MOST_FRAMES = 30
 
@@ -71,6 +72,7 @@ class Background:
 
     async def _look_ahead(self) -> None:
         """While a page is being read, train the next one's runs and draw its plots."""
+        await asyncio.sleep(_WRITING)
         page, reader = self._desk.page, self._desk.reader
         lab = reader.next_lab() if reader else None
         if lab is None:

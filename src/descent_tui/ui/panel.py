@@ -1,6 +1,6 @@
 """The one widget: it shows lines, and repaints only the cells that have changed."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from textual.screen import Screen
 from textual.strip import Strip
 from textual.widget import Widget
 
-from descent_tui.text.styled import Line, cells, width_of
+from descent_tui.text.styled import Line, cells, fitted, width_of
 
 
 class Hit(NamedTuple):
@@ -30,43 +30,31 @@ class Picture(NamedTuple):
     hits: tuple[Hit, ...] = ()
 
 
-class _Placed(Widget):
+class _Lines(Widget):
+    """Lines of text, in a place of the screen's choosing."""
+
     # Nothing scrolls, so a new size need not cost a second pass of layout and painting.
     virtual_size = Reactive(Size(0, 0), repaint=False)
-    place: Region | None = None
 
-    def move_to(self, place: Region | None) -> None:
-        if place != self.place:
-            self.place = place
-            self.refresh(layout=True)
-
-
-class Panel(_Placed):
-    """Frames are drawn as lines too: a new title on Textual's border would repaint everything."""
-
-    def __init__(self, name: str, style_of: Callable[[str], Style]) -> None:
+    def __init__(self, style_of: Callable[[str], Style], name: str | None = None) -> None:
         super().__init__(id=name)
-        self.picture = Picture([])
-        self.edge = _Edge(self)
+        self.area: Region | None = None
         self._style_of = style_of
+        self._lines: list[Line] = []
         self._strips: dict[int, Strip] = {}
 
-    def move_to(self, place: Region | None) -> None:
-        if place != self.place:
-            self.picture = Picture([])
-        super().move_to(place)
-        self.edge.move_to(place and Region(*place.offset, 1, place.height))
+    def put(self, area: Region | None) -> None:
+        if area != self.area:
+            self.area, self._lines = area, []
+            self.refresh(layout=True)
 
-    def widgets(self) -> Iterator[Widget]:
-        yield from (self, self.edge)
-
-    def show(self, picture: Picture) -> None:
-        old, self.picture = self.picture.lines, picture
-        if len(old) != len(picture.lines):
+    def write(self, lines: list[Line]) -> None:
+        old, self._lines = self._lines, lines
+        if len(old) != len(lines):
             self.repaint()
             return
         changed = []
-        for row, (before, after) in enumerate(zip(old, picture.lines, strict=True)):
+        for row, (before, after) in enumerate(zip(old, lines, strict=True)):
             if before != after:
                 self._strips.pop(row, None)
                 changed.append(_changed_part(row, before, after))
@@ -79,30 +67,60 @@ class Panel(_Placed):
 
     def render_lines(self, crop: Region) -> list[Strip]:
         """Directly: there is no border, padding or tint for Textual's style cache to add."""
-        return [self.render_line(y).crop(crop.x, crop.right) for y in crop.line_range]
+        strips = [self.render_line(y) for y in crop.line_range]
+        if crop.x == 0 and self.area and crop.width == self.area.width:
+            return strips
+        return [strip.crop(crop.x, crop.right) for strip in strips]
 
     def render_line(self, y: int) -> Strip:
         if y not in self._strips:
-            line = self.picture.lines[y] if y < len(self.picture.lines) else []
-            spare = (self.place.width if self.place else 0) - width_of(line)
-            spans = [*line[:1], *_compact([*line[1:], (" " * spare, "")])]  # the edge apart
-            strip = Strip([Segment(text, self._style_of(role)) for text, role in spans])
+            width = self.area.width if self.area else 0
+            line = self._lines[y] if y < len(self._lines) else []
+            spans = _compact(fitted(line, width))
+            strip = Strip([Segment(text, self._style_of(role)) for text, role in spans], width)
             for line_filter in self.app.get_line_filters():
                 strip = strip.apply_filter(line_filter, TRANSPARENT)
             self._strips[y] = strip
         return self._strips[y]
 
 
-class _Edge(_Placed):
-    """A panel's first column. Textual sends a changed row from the nearest widget's left edge
-    on, so this keeps the frame from being sent again with every number."""
+class Panel(_Lines):
+    """Frames are drawn as lines too: a new title on Textual's border would repaint everything.
 
-    def __init__(self, panel: Panel) -> None:
-        super().__init__()
-        self._panel = panel
+    Textual sends a changed row from the widget's left edge on. So a panel whose numbers move
+    keeps the left side of its frame in a widget of its own, which is then never sent again.
+    """
 
-    def render_lines(self, crop: Region) -> list[Strip]:
-        return self._panel.render_lines(crop)
+    def __init__(self, name: str, style_of: Callable[[str], Style], *, edged: bool = False) -> None:
+        super().__init__(style_of, name)
+        self.picture = Picture([])
+        self.place: Region | None = None
+        self._edge = _Lines(style_of) if edged else None
+
+    def widgets(self) -> list[Widget]:
+        return [self._edge, self] if self._edge else [self]
+
+    def move_to(self, place: Region | None) -> None:
+        self.place = place
+        if self._edge:
+            edge, place = (None, None) if place is None else place.split_vertical(1)
+            self._edge.put(edge)
+        self.put(place)
+
+    def show(self, picture: Picture) -> None:
+        self.picture = picture
+        if self._edge is None:
+            self.write(picture.lines)
+            return
+        firsts = [line[0] for line in picture.lines]
+        self._edge.write([[(text[0], role)] for text, role in firsts])
+        rests = zip(firsts, picture.lines, strict=True)
+        self.write([[(text[1:], role), *line[1:]] for (text, role), line in rests])
+
+    def restyle(self) -> None:
+        self.repaint()
+        if self._edge:
+            self._edge.repaint()
 
 
 class _AsPlaced(Layout):
@@ -110,9 +128,9 @@ class _AsPlaced(Layout):
         self, parent: Widget, children: list[Widget], size: Size, greedy: bool = True
     ) -> ArrangeResult:
         return [
-            WidgetPlacement(child.place, NULL_OFFSET, NULL_SPACING, child, order)
+            WidgetPlacement(child.area, NULL_OFFSET, NULL_SPACING, child, order)
             for order, child in enumerate(children)
-            if isinstance(child, _Placed) and child.place
+            if isinstance(child, _Lines) and child.area
         ]
 
 
@@ -132,6 +150,8 @@ def _compact(line: Line) -> Line:
     """Spaces look the same in any colour, so they join a neighbour and save a colour code."""
     spans: Line = []
     for text, role in line:
+        if not text:
+            continue
         if spans and _shows_no_spaces(role) and _shows_no_spaces(spans[-1][1]):
             before, before_role = spans[-1]
             if role == before_role or not text.strip(" ") or not before.strip(" "):

@@ -50,14 +50,17 @@ class DeskScreen(PanelScreen):
     def __init__(self, desk: Desk, style_of: Callable[[str], Style]) -> None:
         super().__init__()
         self.desk = desk
-        self.panels = {name: Panel(name, style_of) for name in (*_PAINTERS, "footer")}
+        self.panels = {
+            name: Panel(name, style_of, edged=name in (*TITLES, "controls"))
+            for name in (*_PAINTERS, "footer")
+        }
         self.scrolls = Scrolls(desk)
         self.background = Background(self)
         self._dragged: tuple[Panel, Hit] | None = None
 
     def compose(self) -> ComposeResult:
-        for name, panel in self.panels.items():
-            yield from [panel] if name in ("header", "side", "footer") else panel.widgets()
+        for panel in self.panels.values():
+            yield from panel.widgets()
 
     @contextlib.contextmanager
     def changing(self) -> Iterator[Desk]:
@@ -70,7 +73,7 @@ class DeskScreen(PanelScreen):
         if self.desk.theme != self.app.shade:
             self.app.use_theme(self.desk.theme)
             for panel in self.panels.values():
-                panel.repaint()
+                panel.restyle()
         self.background.catch_up()
         self.paint()
 
