@@ -1,4 +1,4 @@
-"""Each control of the lab, by key and by mouse. The numbers are the syllabus's."""
+"""Each control of the lab, by key and by mouse. The numbers were worked out on paper."""
 
 import asyncio
 

@@ -4,8 +4,10 @@ import contextlib
 import os
 import re
 import sys
+from itertools import combinations, product
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from benchmarks.pty_probe import Terminal as Pty
@@ -144,10 +146,38 @@ async def test_without_colour_pinned_curves_and_contours_differ_in_shape():
         assert "▸ Loss" in learner.screen_text()
 
 
+TO_XYZ = np.array([[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 0.1192, 0.9505]])
+# Full colour vision, then protanopia and deuteranopia after Machado, Oliveira and Fernandes (2009).
+EYES = [
+    np.eye(3),
+    np.array([[0.1523, 1.0526, -0.2049], [0.1145, 0.7863, 0.0992], [-0.0039, -0.0481, 1.052]]),
+    np.array([[0.3673, 0.8606, -0.228], [0.2801, 0.6725, 0.0474], [-0.0118, 0.0429, 0.9689]]),
+]
+
+
+def light_of(colour):
+    shares = np.array(colour.get_truecolor()) / 255
+    return np.where(shares <= 0.04045, shares / 12.92, ((shares + 0.055) / 1.055) ** 2.4)
+
+
 def luminance(colour):
-    shares = [part / 255 for part in colour.get_truecolor()]
-    linear = [s / 12.92 if s <= 0.04045 else ((s + 0.055) / 1.055) ** 2.4 for s in shares]
-    return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
+    return TO_XYZ[1] @ light_of(colour)
+
+
+def cielab(colour, eye):
+    xyz = TO_XYZ @ np.clip(eye @ light_of(colour), 0, 1) / TO_XYZ.sum(axis=1)
+    x, y, z = np.where(xyz > 0.008856, np.cbrt(xyz), 7.787 * xyz + 16 / 116)
+    return np.array([116 * y - 16, 500 * (x - y), 200 * (y - z)])
+
+
+@pytest.mark.parametrize("theme", THEMES)
+@pytest.mark.parametrize(
+    "together", ["loss run1 run2 run3 run4", "target prediction error", "right wrong", "w b"]
+)
+def test_colours_that_appear_together_stay_apart_for_colour_blind_readers(theme, together):
+    for roles, eye in product(combinations(together.split(), 2), EYES):
+        one, other = (cielab(style_for(role, theme, 256).color, eye) for role in roles)
+        assert np.linalg.norm(one - other) >= 20, roles
 
 
 @pytest.mark.parametrize("theme", THEMES)

@@ -9,7 +9,7 @@ from textual.theme import Theme
 from descent_tui.lab.charts.chart import SHADES
 
 # Numbers from the 256-colour table, whose codes are half as long as true colour's on the wire.
-# The hues are blue, orange, yellow, pink and teal, which colour-blind readers can tell apart.
+# Colours that share a plot stay apart under red-green colour blindness: a test simulates it.
 #   role: (dark, light, 16 colours on dark, 16 colours on light)
 _COLOURS = {
     "": (253, 235, "", ""),
@@ -34,10 +34,10 @@ _COLOURS = {
     "rate": (180, 58, "yellow", ""),
     "exact": (231, 16, "", ""),
     "path": (229, 52, "bright_yellow", "red"),
-    "run1": (117, 26, "bright_cyan", "blue"),
+    "run1": (135, 21, "bright_cyan", "blue"),
     "run2": (214, 130, "bright_yellow", "red"),
-    "run3": (157, 23, "bright_green", "green"),
-    "run4": (211, 161, "bright_red", "magenta"),
+    "run3": (231, 234, "bright_green", "green"),
+    "run4": (203, 243, "bright_red", "magenta"),
     "keyword": (183, 91, "bright_magenta", "magenta"),
     "literal": (151, 22, "bright_green", "blue"),
 }
