@@ -73,6 +73,12 @@ def test_progress_is_shared_with_the_screen():
     assert (desk.page.page.title, desk.page.work.done) == ("Why square?", True)
 
 
+def test_a_sentence_is_a_written_answer_whatever_word_it_starts_with():
+    listener = Listener(course_desk("first-neuron/in-your-own-words-3"))
+    listener.types("b rises while every error is negative")
+    assert listener.desk.page.work.last_text == "b rises while every error is negative"
+
+
 def test_the_lab_is_told_in_sentences():
     listener = Listener(lab_desk())
     assert "Row 1: x = 1, y = 20, y-hat = 0, e = -20, e squared = 400" in listener.first

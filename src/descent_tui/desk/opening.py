@@ -105,7 +105,10 @@ class Opening:
         self._ask("Which sheet?", items)
 
     def _columns(self) -> None:
-        self._ask_target() if len(self.table.columns) > 2 and not self.y else self.load()
+        if len(self.table.columns) > 2 and not self.y:
+            self._ask_target()
+        else:
+            self.load()
 
     def load(self) -> None:
         def work(progress: datafiles.Progress) -> Lab | InputError:

@@ -17,6 +17,7 @@ _LONGEST_LINE = 100_000
 _MOST_ROWS_TYPED = 100_000
 _REPEATABLE, _MOST_REPEATS = ("less", "more", "up", "down"), 200
 _MOMENTS_IN_A_PLAY = 5
+_WORDS_IN_A_SENTENCE = 4
 _SECONDS_BETWEEN_REPORTS = 3
 
 
@@ -105,8 +106,13 @@ class PlainMode:
         word, _, value = line.partition(" ")
         is_command = action_for(word) is not None or word.lower() in ("page", "look")
         is_command = is_command and not value.startswith("=")  # w = 0.44 is an answer
+        ask = desk.page.ask if desk.page and desk.page.is_open else None
+        is_sentence = len(line.split()) >= _WORDS_IN_A_SENTENCE and word.lower() != "answer"
         if prompt and prompt.mode in ("text", "rows"):
             self._submit(line)
+        elif ask and ask.mode == "text" and is_sentence and not (prompt or desk.menu):
+            desk.start_answer()  # "b rises because…" is no command
+            desk.submit(line)
         elif desk.menu and not prompt and not is_command:
             self._choose(line)
         elif prompt and not is_command:
@@ -150,10 +156,10 @@ class PlainMode:
 
     def _command(self, word: str, value: str) -> None:
         desk, action = self.desk, action_for(word)
-        if action is None:
-            self._narrator.forget() if word.lower() == "page" else self._narrator.tell_lab(
-                everything=True
-            )
+        if word.lower() == "page":
+            self._narrator.forget()
+        elif action is None:
+            self._narrator.tell_lab(everything=True)
         elif action.name == "help":
             for line in help_lines(desk):
                 self._narrator.say(line)
@@ -165,29 +171,23 @@ class PlainMode:
                 action(desk)
         else:
             action(desk)
-            if action.name in TITLES and action.name != "nudge":
-                self._narrator.forget_lab()
-            if (
-                action.name in TAKES_A_VALUE
-                and (value or action.name != "nudge")
-                and not desk.notice
-            ):
-                BY_NAME["type"](desk)
-            if value and desk.prompt:
-                self._submit(value)
-            elif value and desk.menu and desk.menu.search:
-                desk.menu.search(value)
-            elif value and desk.menu:
-                self._choose(
-                    next(
-                        (
-                            str(n)
-                            for n, item in enumerate(desk.menu.items, 1)
-                            if item.label[0][0] == value
-                        ),
-                        value,
-                    )
-                )
+            self._follow_up(action.name, value)
+
+    def _follow_up(self, name: str, value: str) -> None:
+        """What came after a command's name answers whatever the command has asked."""
+        desk = self.desk
+        only_a_view = name in TITLES and not value
+        if only_a_view:
+            self._narrator.forget_lab()
+        elif name in TAKES_A_VALUE and not desk.notice:
+            BY_NAME["type"](desk)
+        if value and desk.prompt:
+            self._submit(value)
+        elif value and desk.menu and desk.menu.search:
+            desk.menu.search(value)
+        elif value and desk.menu:
+            names = [item.label[0][0] for item in desk.menu.items]
+            self._choose(str(names.index(value) + 1) if value in names else value)
 
 
 def run_plain(desk: Desk, spell: Spell = as_is) -> None:
