@@ -58,6 +58,10 @@ def cells(text: str) -> int:
     return len(text) if text.isascii() or not _NOT_OURS.search(text) else cell_len(text)
 
 
+def cut_to(text: str, width: int) -> str:
+    return set_cell_size(text, width) if _NOT_OURS.search(text) else text[:width]
+
+
 def width_of(line: Iterable[Span]) -> int:
     width = 0
     for text, _ in line:
@@ -85,7 +89,7 @@ def fitted(line: Iterable[Span], width: int, role: str = "") -> Line:
     for text, own in line:
         size = cells(text)
         if size > width:
-            return [*kept, (set_cell_size(text, max(width, 0)), own)]
+            return [*kept, (cut_to(text, max(width, 0)), own)]
         kept.append((text, own))
         width -= size
     return [*kept, (" " * width, role)] if width else kept

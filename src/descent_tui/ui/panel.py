@@ -14,7 +14,7 @@ from textual.screen import Screen
 from textual.strip import Strip
 from textual.widget import Widget
 
-from descent_tui.text.styled import Line, cells, fitted, width_of
+from descent_tui.text.styled import Line, cells, cut_to, fitted, width_of
 
 
 class Hit(NamedTuple):
@@ -28,6 +28,23 @@ class Hit(NamedTuple):
 class Picture(NamedTuple):
     lines: list[Line]
     hits: tuple[Hit, ...] = ()
+
+
+class _Row(Strip):
+    __slots__ = ()
+
+    def crop(self, start: int, end: int | None = None) -> Strip:
+        """Textual crops each changed row. Rich would keep the last 16,384 pieces in memory."""
+        if start > 0 or end is None or not 0 < end < self.cell_length:
+            return super().crop(start, end)
+        kept, room = [], end
+        for segment in self:
+            if cells(segment.text) >= room:
+                kept.append(Segment(cut_to(segment.text, room), segment.style))
+                break
+            kept.append(segment)
+            room -= cells(segment.text)
+        return Strip(kept, end)
 
 
 class _Lines(Widget):
@@ -77,7 +94,9 @@ class _Lines(Widget):
             width = self.area.width if self.area else 0
             line = self._lines[y] if y < len(self._lines) else []
             spans = _compact(fitted(line, width))
-            strip = Strip([Segment(text, self._style_of(role)) for text, role in spans], width)
+            strip: Strip = _Row(
+                [Segment(text, self._style_of(role)) for text, role in spans], width
+            )
             for line_filter in self.app.get_line_filters():
                 strip = strip.apply_filter(line_filter, TRANSPARENT)
             self._strips[y] = strip

@@ -18,7 +18,6 @@ from descent_tui.text.charset import Spell
 from descent_tui.text.terminal import Terminal
 
 _FAR = 1e100
-_MOST_JOINED = 240
 _MOST_DOTS = 1500
 
 
@@ -187,11 +186,8 @@ def _thinned(points: Matrix, dots: tuple[int, ...]) -> Matrix:
             kept |= {int(start + part.argmin()), int(start + part.argmax())}
         return points[sorted(kept)]
     moved = np.diff(np.floor(points * dots), axis=0, prepend=np.nan).any(axis=1)
-    points = points[moved]
-    if len(points) <= _MOST_JOINED:
-        return points
-    half = _MOST_JOINED // 2  # a path's first moves are its largest
-    return points[np.r_[:half, np.linspace(half, len(points) - 1, half).astype(int)]]
+    distinct: Matrix = points[moved]
+    return distinct
 
 
 def _clipped(points: Matrix) -> tuple[list[list[float]], list[int]]:

@@ -22,6 +22,7 @@ _ARROWS = "→↗↑↖←↙↓↘"
 _SHADE_RATIO = 2.6  # each contour is this many times further above the bottom than the last
 _LANTERN = 0.13  # the share of the map's height that is lit around each footprint
 _MOST_ROWS = 500
+_MOST_POINTS = 240
 _NEEDS_TWO = "The Map needs a model with just two parameters, w and b."
 
 
@@ -92,6 +93,15 @@ class _Shader:
         return np.where(lit, shades, -1).astype(np.int8)
 
 
+def _shortened(path: Matrix) -> Matrix:
+    """All of a path's first moves, which are its largest, and some of the rest."""
+    if len(path) <= _MOST_POINTS:
+        return path
+    half = _MOST_POINTS // 2
+    kept: Matrix = path[np.r_[:half, np.linspace(half, len(path) - 1, half).astype(int)]]
+    return kept
+
+
 def _path(run: Setup, last: int, problem: Problem) -> Matrix:
     """A run's path in this map's units, whichever it was trained in."""
     if run.problem is problem:
@@ -101,7 +111,7 @@ def _path(run: Setup, last: int, problem: Problem) -> Matrix:
 
 @lru_cache(maxsize=8)
 def _pinned_path(run: Setup, last: int, problem: Problem, place: int) -> Series:
-    path = _path(run, last, problem)
+    path = _shortened(_path(run, last, problem))
     return Series(path[:, 0], path[:, 1], f"run{place + 1}", coarse_marker=RUN_MARKERS[place])
 
 
@@ -132,11 +142,11 @@ def map_chart(readout: Readout, aspect: float) -> Chart | NoChart:
     walked = np.empty((0, 2))
     if not lab.manual:
         trace = lab.trainer.trace(lab.length if readout.hides("future") else readout.last)
-        walked = np.vstack([trace.params[trace.numbers < step.number], step.params])
+        walked = _shortened(np.vstack([trace.params[trace.numbers < step.number], step.params]))
         series.append(Series(walked[:, 0], walked[:, 1], "path", coarse_marker="o"))
     lanterns = None
     if lab.dark:
-        stood = [*(problem.to_working_units(np.array(k)) for k in lab.footprints), *walked[:200]]
+        stood = [*(problem.to_working_units(np.array(k)) for k in lab.footprints), *walked]
         lanterns = tuple(tuple(place.tolist()) for place in stood)
 
     legend: Line = [("◆", "strong"), (" here", "")]
