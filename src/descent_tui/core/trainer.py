@@ -21,6 +21,11 @@ _BATCHED_TRACE_WORK = 20_000_000  # rows × moments
 _LOOK_AHEAD_WORK = 20_000_000  # rows × parameters × updates
 
 
+def check_update(number: int) -> None:
+    if not 0 <= number <= limits.UPDATES or number % 1:
+        raise InputError(f"Updates go from 0 to {limits.UPDATES:,}, not {number:,}.")
+
+
 class Trace(NamedTuple):
     """Moments spread over a run. Parameters are in working units, losses in the data's."""
 
@@ -75,8 +80,7 @@ class Trainer:
 
     def at(self, number: int) -> Step:
         """The state after any number of updates, or the last one if they overflow before it."""
-        if not 0 <= number <= limits.UPDATES or number % 1:
-            raise InputError(f"Updates go from 0 to {limits.UPDATES:,}, not {number:,}.")
+        check_update(number)
         if number > self._latest.number:
             self.compute(number)
         state = self._latest

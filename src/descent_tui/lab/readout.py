@@ -47,6 +47,11 @@ class Readout:
     def names(self) -> tuple[str, ...]:
         return self.setup.model.parameter_names(self.setup.data)
 
+    def weights_from(self, shift: int, most: int) -> list[int]:
+        """The places of as many weights as can be shown, counting round from the one chosen."""
+        total = len(self.names) - 1
+        return sorted((shift + i) % total for i in range(min(total, most)))
+
     def omits(self, name: str) -> bool:
         """Whether the lesson has not come to this yet, so that it leaves no gap."""
         return name in closure(self.lab.hidden)
@@ -68,7 +73,7 @@ class Readout:
         lab = self.lab
         if self.hides("future"):
             return min(lab.shown, lab.length)
-        if lab.length < lab.planned:  # still training: grow in strides, so plots are seldom redrawn
+        if lab.unfinished:  # still training: grow in strides, so plots are seldom redrawn
             spare_bits = max(0, lab.length.bit_length() - 2)
             return lab.length >> spare_bits << spare_bits
         return lab.length

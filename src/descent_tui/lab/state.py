@@ -10,6 +10,7 @@ import numpy as np
 
 from descent_tui import limits
 from descent_tui.core import Dataset, Setup, Step, Trainer
+from descent_tui.core.trainer import check_update
 from descent_tui.errors import InputError
 from descent_tui.lab.catalog import Source
 from descent_tui.lab.options import Options, configured, switch
@@ -82,6 +83,10 @@ class Lab:
         """How much of the run has been worked out."""
         return min(self.planned, self.trainer.reached)
 
+    @property
+    def unfinished(self) -> bool:
+        return self.length < self.planned
+
     def compute(self, seconds: float = math.inf) -> bool:
         """Work out this run and the pinned ones. False if time ran out first."""
         deadline = time.perf_counter() + seconds
@@ -107,8 +112,7 @@ class Lab:
 
     def at(self, update: int) -> Self:
         """Training, after so many updates. The run grows in strides, so its axes seldom move."""
-        if not 0 <= update <= limits.UPDATES:
-            raise InputError(f"Updates go from 0 to {limits.UPDATES:,}, not {update:,}.")
+        check_update(update)
         if self.trainer.overflowed:
             update = min(update, self.trainer.reached)
         extended = self.extended

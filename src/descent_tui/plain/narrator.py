@@ -190,8 +190,8 @@ class Narrator:
 
     def _tell_table(self, readout: Readout, *, rows: bool = True) -> None:
         """After a mere step the rows are left out, to keep it short."""
-        desk, total = self._desk, len(readout.names) - 1
-        weights = sorted((desk.shift + i) % total for i in range(min(total, _MOST_WEIGHTS)))
+        desk = self._desk
+        weights = readout.weights_from(desk.shift, _MOST_WEIGHTS)
         count = len(readout.step.rows)
         first = min(desk.first_row, count - 1)
         columns = table.columns(readout, slice(first, first + _ROWS), weights)

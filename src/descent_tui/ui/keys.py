@@ -109,7 +109,7 @@ def _in_menu(desk: Desk, menu: Menu, key: str, scroll: Scroller) -> None:
 def _at_rest(desk: Desk, key: str, scroll: Scroller) -> None:
     page = desk.page
     if key == "escape":
-        if desk.lab.length < desk.lab.planned:
+        if desk.lab.unfinished:
             desk.stop_work()
         desk.picked, desk.zoom, desk.playing = None, "", False
     elif key in _LINES and on_map(desk) and not desk.readout.held:

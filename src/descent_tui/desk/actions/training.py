@@ -12,6 +12,7 @@ from descent_tui.lab.controls import Control, NudgeSize, Rate, Update
 from descent_tui.lab.nudge import target
 from descent_tui.lab.summary import about_training
 from descent_tui.lab.verdict import cured, verdict
+from descent_tui.text.numbers import counted
 
 
 def _step(direction: int, desk: Desk) -> None:
@@ -31,7 +32,7 @@ def _play(desk: Desk) -> None:
 def _change_speed(direction: int, desk: Desk) -> None:
     place = SPEEDS.index(desk.speed) + direction
     desk.speed = SPEEDS[min(max(place, 0), len(SPEEDS) - 1)]
-    desk.tell(f"Play makes {desk.speed} update{'s' * (desk.speed > 1)} a second.")
+    desk.tell(f"Play makes {counted(desk.speed, 'update')} a second.")
 
 
 def ask_value(desk: Desk, control: Control) -> None:

@@ -128,7 +128,7 @@ def paint_footer(scene: Scene, more_to_read: bool, press: Callable[[str], None])
             ("\u00a0cancel", "faint"),
         ]
         paragraphs.append(Paragraph([label, *with_caret(desk.prompt), *keys]))
-    elif lab.length < lab.planned:
+    elif lab.unfinished:
         progress = [(f"Training: update {lab.length} ", ""), *_meter(lab.length / lab.planned)]
         paragraphs.append(Paragraph([*progress, *cancel]))
     lines = [

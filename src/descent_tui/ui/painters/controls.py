@@ -20,10 +20,6 @@ LOOP = "predict → measure → gradient → update"
 _LABEL, _LONGEST_TRACK = 11, 50
 
 
-def _working(desk: Desk) -> bool:
-    return desk.lab.length < desk.lab.planned
-
-
 @lru_cache(maxsize=8)
 def _verdict_lines(judged: Verdict, width: int, spell: Spell, *, brief: bool = False) -> list[Line]:
     spans = [(f"{judged.word}: ", judged.role), (f"{judged.story}.", "")]
@@ -35,7 +31,7 @@ def _verdict_lines(judged: Verdict, width: int, spell: Spell, *, brief: bool = F
 
 
 def _words(desk: Desk, readout: Readout, width: int, spell: Spell, room: int = 99) -> list[Line]:
-    judged = None if _working(desk) else verdict(readout)
+    judged = None if desk.lab.unfinished else verdict(readout)
     if judged is None:
         return []
     lines = _verdict_lines(judged, width, spell)
@@ -61,7 +57,7 @@ def _parameters(readout: Readout, shift: int, width: int, spell: Spell) -> Line:
     weights = len(names) - 1
     for count in range(min(weights, 4), 0, -1):
         line = [("  ", "")]
-        for i in (*sorted((shift + i) % weights for i in range(count)), weights):
+        for i in (*readout.weights_from(shift, count), weights):
             line.append((spell(f"{names[i]} {number(values[i]):<11} "), role_of(names[i])))
         more = f"+{weights - count} more" if count < weights else ""
         if width_of(line) + len(more) <= width:
@@ -104,12 +100,12 @@ def paint_controls(scene: Scene) -> Picture:
     if not desk.controls():
         return framed(scene, "The loop", [[(scene.spell(loop), "")]])
     hits: list[Hit] = []
-    lines = [_parameters(readout, desk.shift, width, scene.spell)]
+    parameters = _parameters(readout, desk.shift, width, scene.spell)
+    lines = [] if desk.lab.manual else [parameters]
     for control in desk.controls():
         lines.append(_slider(scene, control, len(lines), hits))
     if desk.lab.manual:
-        lines.append(lines.pop(0))
-        hits = [hit._replace(region=hit.region.translate((0, -1))) for hit in hits]
+        lines.append(parameters)
     lines += _words(desk, readout, width, scene.spell, scene.height - 2 - len(lines))
     if desk.lab.manual and not readout.omits("verdict"):
         lines.append(spelled([("  Training waits, untouched.", "faint")], scene.spell))

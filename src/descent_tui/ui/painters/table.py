@@ -14,10 +14,9 @@ _GIVEN = 8  # the usual width of an x or y column
 
 def _weights(readout: Readout, shift: int, width: int) -> list[int]:
     """As many weights as have room for their columns, starting from the learner's choice."""
-    total = len(readout.names) - 1
     computed = table.NARROWEST + 1
     room = (width - 1 - _GIVEN - 3 * computed) // (_GIVEN + computed)
-    return sorted((shift + i) % total for i in range(min(total, _MOST_WEIGHTS, max(1, room))))
+    return readout.weights_from(shift, min(_MOST_WEIGHTS, max(1, room)))
 
 
 def _beneath(
