@@ -27,6 +27,7 @@ from descent_tui.errors import InputError
 from descent_tui.ui.app import DescentApp
 from descent_tui.workshop.guest import run_guest
 from descent_tui.workshop.guest_desk import GuestDesk, course_in, read_whole
+from descent_tui.workshop.memory import give_back_large_blocks
 
 _LOADED_WHEN_NEEDED = (
     "textual.drivers.linux_driver",
@@ -48,6 +49,7 @@ _PACKAGES_LOADED_WHEN_NEEDED = (
 
 def main(folder: str, *descriptors: str) -> None:
     gc.disable()  # collecting would write to, and so copy, the memory that learners share
+    give_back_large_blocks()
     course = course_in(folder)
     if len(descriptors) > 1:
         _run_guest(course, *map(int, descriptors))
@@ -69,10 +71,10 @@ def _warm_up(course: Course) -> None:
             importlib.import_module(part.name)
     with contextlib.suppress(InputError):
         read_whole(course)
+    # Never closed: each learner would fill the holes that this left, and so copy those pages.
     store = Store.in_memory()
     desk = GuestDesk(Session(course, Guest(Learner("", "", ""), store)), lambda _: None)
     asyncio.run(DescentApp(desk).run_async(headless=True, size=(120, 40), auto_pilot=look_around))
-    store.close()
     gc.disable()
     gc.freeze()
 

@@ -22,6 +22,7 @@ from descent_tui.workshop.address import Invitation, listening_socket, reachable
 from descent_tui.workshop.control import Control, control_socket
 from descent_tui.workshop.folder import locked_folder
 from descent_tui.workshop.launcher import Launcher
+from descent_tui.workshop.memory import give_back_large_blocks
 from descent_tui.workshop.room import News, Room
 from descent_tui.workshop.server import Server
 from descent_tui.workshop.teacher import Teacher
@@ -65,6 +66,7 @@ def opened(plan: Plan) -> Iterator[Workshop]:
     if plan.course:
         _open_every_page(course)
     _allow_open_files()
+    give_back_large_blocks()
     with contextlib.ExitStack() as stack:
         listener = stack.enter_context(listening_socket(plan.host, plan.port))
         folder = stack.enter_context(locked_folder(plan.folder, plan.code))
