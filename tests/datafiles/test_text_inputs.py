@@ -7,7 +7,7 @@ from datetime import date, datetime, timedelta
 import openpyxl
 import pytest
 
-from descent_tui.datafiles import ColumnsNeeded, read_stream
+from descent_tui.datafiles import ColumnsNeeded, read_stream, read_text
 from descent_tui.errors import InputError
 
 PEOPLE = """\
@@ -136,6 +136,21 @@ def test_a_unit_may_be_plural_and_zero_needs_none(column):
 @pytest.mark.parametrize("header", ["power,speed", "max power,top speed"])
 def test_units_in_every_column_need_no_option(points, header):
     assert points(f"{header}\n74 bhp,150 km/h\n90 bhp,165 km/h\n") == [(74, 150), (90, 165)]
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+@pytest.mark.parametrize("place", range(4))
+def test_a_bare_zero_among_units_loses_no_row(points, separator, place):
+    rows = [(5, 12), (10, 20), (15, 33)]
+    lines = [f"{mass} kg{separator}{stretch} mm" for mass, stretch in rows]
+    rows.insert(place, (0, 1))
+    lines.insert(place, f"0{separator}1 mm")
+    assert points("\n".join([f"mass{separator}stretch", *lines])) == rows
+
+
+def test_plus_and_minus_are_the_labels_to_predict_unasked():
+    data = read_text("dose,result\n1,-\n5,+\n2,-\n7,+\n", "f").dataset(two_labels=True)
+    assert data.targets.tolist() == [0, 1, 0, 1]
 
 
 @pytest.mark.parametrize("seed", range(20))

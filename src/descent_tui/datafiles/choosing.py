@@ -114,8 +114,10 @@ def _with_labels(
             # The rows may be sorted by label, so that the first ones all have the same.
             for batch in table.body():
                 tick(0)
-                cells = filterfalse(is_missing, set(table.cells(column, batch)))
-                met.update(map(labels.key_of, cells))
+                cells = set(table.cells(column, batch))
+                met.update(map(labels.key_of, filterfalse(is_missing, cells)))
+                if met == {"+"} and "-" in map(str.strip, cells):  # beside a plus, it is no gap
+                    met.add("-")
                 if len(met) > 1:
                     break
         if len(met) == 2 or 2 < len(met) <= min(most, len(column.values) / 2):

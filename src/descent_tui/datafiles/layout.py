@@ -224,7 +224,7 @@ def _layout(source: RowSource, look: int, gaps: GapMarks) -> Layout | None:
     lines = list(islice(_first_lines(source), look))
     plain = [line for line in lines if not is_comment(line.row)]
     shape = Shape.of([row for _, row in plain], source.separator == " ", gaps)
-    if not shape:
+    if not shape or (_only_zeros_lack_units(plain, shape) and _of_words(source, look, gaps)):
         return None
     counts = {number: shape.numbers_in(row) for number, row in plain if len(row) == shape.width}
     ranked = sorted(filter(None, counts.values()))
@@ -243,6 +243,15 @@ def _layout(source: RowSource, look: int, gaps: GapMarks) -> Layout | None:
     above = [line.number for line in lines[:first] if line != header]
     is_sure = len(lines) < look or len(data) >= _ENOUGH_ROWS
     return Layout(source, shape, data, header, names, above, is_sure)
+
+
+def _only_zeros_lack_units(lines: list[SplitLine], shape: Shape) -> bool:
+    """A bare 0 among `74 bhp` and `90 bhp` is no sign of where the table starts."""
+    numbers = (cell for _, row in lines for cell in row if is_number(cell))
+    if shape.spaced or any(cell.strip(" 0.,") for cell in numbers):
+        return False
+    cells = [cell for _, row in lines for cell in shape.numeric_cells(row)]
+    return sum(quantity(cell) is not None for cell in cells) > sum(map(is_number, cells))
 
 
 def _top(
