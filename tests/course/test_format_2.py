@@ -26,13 +26,13 @@ STOPS_PART_WAY = """
 import sys
 from descent_tui.course.progress import store
 
-def connect(*arguments, connect=store._connect):
+def connect(*arguments, connect=store.connect):
     connection = connect(*arguments)
     connection.execute("PRAGMA cache_size = 1")  # so that changes reach the file before the commit
     connection.set_trace_callback(lambda sql: sql == sys.argv[1] and input("part way\\n"))
     return connection
 
-store._connect = connect
+store.connect = connect
 store.Store.open(store.home())
 """
 AS_NOBODY = """

@@ -9,8 +9,9 @@ from contextlib import ExitStack, closing
 import pytest
 
 from descent_tui.course.content.lessons import Course
+from descent_tui.course.progress.database import StoreError
 from descent_tui.course.progress.learner import Progress
-from descent_tui.course.progress.store import ALONE, FILE_NAME, Store, StoreError
+from descent_tui.course.progress.store import ALONE, FILE_NAME, Store
 from descent_tui.course.progress.work import Event
 from descent_tui.course.reader import Reader
 

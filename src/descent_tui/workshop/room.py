@@ -9,7 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from descent_tui.course.progress.store import Learner, StoreError
+from descent_tui.course.progress.database import StoreError
+from descent_tui.course.progress.store import Learner
 from descent_tui.errors import InputError
 from descent_tui.text.safe import printable, quoted
 from descent_tui.workshop import credentials, guesses

@@ -15,7 +15,8 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from descent_tui.course.progress.store import Learner, Place, Record, Store, StoreError
+from descent_tui.course.progress.database import StoreError
+from descent_tui.course.progress.store import Learner, Place, Record, Store
 from descent_tui.course.progress.work import Event
 
 _NAME = "the workshop's progress file"  # a learner is not shown the host's paths

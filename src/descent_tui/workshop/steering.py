@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
-from descent_tui.course.progress.store import StoreError
+from descent_tui.course.progress.database import StoreError
 from descent_tui.workshop.messages import Move, Order, Rules
 from descent_tui.workshop.shared_store import Request, SharedStore
 

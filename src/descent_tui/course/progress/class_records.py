@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from descent_tui.course.content.lessons import Course, Lesson, Page
 from descent_tui.course.progress.answer_key import AnswerKey
+from descent_tui.course.progress.database import StoreError
 from descent_tui.course.progress.rounds import DEALT, Dealt, dealt_in
-from descent_tui.course.progress.store import Draft, Learner, Place, Store, StoreError
+from descent_tui.course.progress.store import Draft, Learner, Place, Store
 from descent_tui.course.progress.true_mistakes import told_apart
 from descent_tui.course.progress.verdict import verdict_on
 from descent_tui.course.progress.work import Event, Work, in_order

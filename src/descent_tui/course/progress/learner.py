@@ -8,7 +8,8 @@ from datetime import date
 from pathlib import Path
 from typing import Self
 
-from descent_tui.course.progress.store import ALONE, Place, ProgressStore, Store, StoreError
+from descent_tui.course.progress.database import StoreError
+from descent_tui.course.progress.store import ALONE, Place, ProgressStore, Store
 from descent_tui.course.progress.work import ANSWERS, Event, Work, in_order, new_uid
 
 Clock = Callable[[], float]

@@ -6,7 +6,6 @@ journal: SQLite's write-ahead log does not work on a network folder (sqlite.org/
 
 import contextlib
 import os
-import shutil
 import sqlite3
 import tempfile
 import time
@@ -16,14 +15,19 @@ from operator import attrgetter, itemgetter
 from pathlib import Path
 from typing import NamedTuple, Protocol, Self
 
+from descent_tui.course.progress.database import (
+    StoreError,
+    connect,
+    convert_from_wal,
+    copy_with_wal,
+    explained,
+    uses_wal,
+)
 from descent_tui.course.progress.formats import FORMAT_VERSION, MIGRATIONS
 from descent_tui.course.progress.work import Event, new_uid
-from descent_tui.errors import InputError
 
 FILE_NAME = "progress.sqlite3"
 _TABLES = {"learners", "places", "events", "drafts"}
-_LOCK_SECONDS = 5
-_CONVERSION_LOCK_SECONDS = 0.25
 ALONE = ""
 """The key of a learner on their own computer."""
 _MERGING = (
@@ -48,10 +52,6 @@ _MERGING = (
     "UPDATE aliases SET learner = :new WHERE learner = :old",
     "INSERT OR REPLACE INTO aliases VALUES (:old, :new)",
 )
-
-
-class StoreError(InputError):
-    """The store cannot be read or written. Whatever it holds has been left as it was."""
 
 
 class Learner(NamedTuple):
@@ -132,11 +132,11 @@ class Store:
                 path.touch(mode=0o600)
         except OSError as error:
             raise StoreError(f"Cannot save in {called or folder}: {error.strerror}.") from None
-        with _explained(name):
-            if _uses_wal(path):
+        with explained(name):
+            if uses_wal(path):
                 cls.snapshot(folder).close()  # a store that we refuse must be left unconverted
-                _convert_from_wal(path, name)
-            store = cls(_connect(path), name)
+                convert_from_wal(path, name)
+            store = cls(connect(path), name)
         store._prepare(verify=verify)
         return store
 
@@ -144,13 +144,11 @@ class Store:
     def snapshot(cls, folder: Path) -> Self:
         """A copy in memory of a folder's store, which may be in use and is left as it is."""
         path = folder / FILE_NAME
-        store = cls(_connect(":memory:"), str(path))
-        with _explained(str(path)), contextlib.ExitStack() as stack:
-            if _uses_wal(path):  # even reading it in place would need shared memory beside it
-                path = _copy_with_wal(
-                    path, Path(stack.enter_context(tempfile.TemporaryDirectory()))
-                )
-            file = stack.enter_context(contextlib.closing(_connect(path)))
+        store = cls(connect(":memory:"), str(path))
+        with explained(str(path)), contextlib.ExitStack() as stack:
+            if uses_wal(path):  # even reading it in place would need shared memory beside it
+                path = copy_with_wal(path, Path(stack.enter_context(tempfile.TemporaryDirectory())))
+            file = stack.enter_context(contextlib.closing(connect(path)))
             # Take the lock first, because `backup` would wait for it without any limit.
             file.executescript("BEGIN; PRAGMA user_version")
             file.backup(store._connection)
@@ -160,13 +158,13 @@ class Store:
     @classmethod
     def in_memory(cls) -> Self:
         """A store that lasts only as long as the program."""
-        store = cls(_connect(":memory:"), "memory")
+        store = cls(connect(":memory:"), "memory")
         store._prepare(verify=False)
         return store
 
     def _prepare(self, *, verify: bool) -> None:
         try:
-            with _explained(self._name):
+            with explained(self._name):
                 if verify and self._one("PRAGMA quick_check(1)") != "ok":
                     raise sqlite3.DatabaseError("its pages do not add up")
                 if self._checked_version() < FORMAT_VERSION:
@@ -208,12 +206,12 @@ class Store:
         if self._connection.in_transaction:
             yield
             return
-        with _explained(self._name), self._connection:
+        with explained(self._name), self._connection:
             self._connection.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
             yield
 
     def _rows(self, query: str, *values: object) -> list[sqlite3.Row]:
-        with _explained(self._name):
+        with explained(self._name):
             return self._connection.execute(query, values).fetchall()
 
     def close(self) -> None:
@@ -343,46 +341,6 @@ class Store:
         return {course: Path(os.fsdecode(folder)) for course, folder in rows}
 
 
-def _connect(path: Path | str, timeout: float = _LOCK_SECONDS) -> sqlite3.Connection:
-    """By path, never by URI: SQLite refuses the URI of a folder on a Windows server."""
-    return sqlite3.connect(path, timeout=timeout, isolation_level=None)
-
-
-def _uses_wal(path: Path) -> bool:
-    """Whether the store has a write-ahead log, as the first release's have.
-
-    On Unix, closing this handle drops the process's locks on the file, so no other thread may be
-    in a transaction.
-    """
-    with path.open("rb") as file:
-        return file.read(20)[18:] == b"\2\2"
-
-
-def _copy_with_wal(path: Path, folder: Path) -> Path:
-    copy = folder / path.name
-    shutil.copyfile(path, copy)
-    with contextlib.suppress(FileNotFoundError):
-        shutil.copyfile(f"{path}-wal", f"{copy}-wal")
-    return copy
-
-
-def _convert_from_wal(path: Path, name: str) -> None:
-    """Move what is in the log into the file, and switch to a rollback journal."""
-    with contextlib.closing(_connect(path, _CONVERSION_LOCK_SECONDS)) as connection:
-        try:
-            # With this set first, SQLite needs no shared memory (sqlite.org/wal.html, part 8).
-            connection.execute("PRAGMA locking_mode = EXCLUSIVE")
-            connection.execute("PRAGMA journal_mode = PERSIST")
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-                raise
-            raise StoreError(
-                f"{name} is in use by another program, such as an older descent-tui. Close that."
-            ) from None
-        with contextlib.suppress(OSError):
-            Path(f"{path}-shm").unlink()
-
-
 def _columns(event: Event) -> tuple[object, ...]:
     """An event's fields are in the order of the table's last columns."""
     kind, text, detail, mistakes, done, at, version, uid, imported = event
@@ -393,17 +351,3 @@ def _columns(event: Event) -> tuple[object, ...]:
 def _storable(text: str) -> str:
     """SQLite takes no lone surrogate, which is how Python holds a file name that is not UTF-8."""
     return text.encode(errors="replace").decode()
-
-
-@contextlib.contextmanager
-def _explained(name: str) -> Iterator[None]:
-    try:
-        yield
-    except sqlite3.OperationalError as error:
-        raise StoreError(f"Cannot use {name}: {error}.") from None
-    except OSError as error:
-        raise StoreError(f"Cannot use {name}: {error.strerror or error}.") from None
-    except sqlite3.DatabaseError as error:
-        raise StoreError(
-            f"{name} is damaged ({error}). It has been left as it is: move it away to start afresh."
-        ) from None
