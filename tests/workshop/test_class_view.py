@@ -262,7 +262,7 @@ async def test_in_a_terminal_it_shows_the_class_and_asks_before_stopping(tmp_pat
         see("1 here", "Ana")
         terminal.send("\x03")
         see("Stop the workshop?")
-        terminal.send("\x1b[B\r")
+        terminal.send("y")
         await ana.leaves()
         ana.connection.abort()
         await ana.connection.wait_closed()

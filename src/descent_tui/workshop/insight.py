@@ -18,7 +18,7 @@ from descent_tui.text.safe import quoted
 from descent_tui.text.styled import Paragraph
 from descent_tui.workshop.messages import Presence, Rules
 from descent_tui.workshop.roster import Row, roster_rows
-from descent_tui.workshop.tally import page_label, question_on, tally_of
+from descent_tui.workshop.tally import MARKED, page_label, question_on, tally_of
 
 
 class Scene(NamedTuple):
@@ -115,7 +115,12 @@ class Insight:
 
 def _pages(every: Iterable[Spot]) -> list[dict[str, Any]]:
     return [
-        {"address": _address(spot), "title": spot.page.title, "asks": bool(spot.page.task.line)}
+        {
+            "address": _address(spot),
+            "title": spot.page.title,
+            "asks": bool(spot.page.task.line),
+            "marked": isinstance(spot.page.exercise, MARKED),
+        }
         for spot in every
     ]
 

@@ -60,7 +60,7 @@ def _how_many(tally: dict[str, Any], *, marked: bool) -> str:
 def _bar(row: _Row, most: int, *, marked: bool) -> Paragraph:
     length = -(-_BAR * row["latest"] // most) if most else 0
     is_right = marked and row["mark"] == "right"
-    bar = f"{row['latest']:>3} {'█' * length}{'░' * (_BAR - length)} {'✓' if is_right else ' '} "
+    bar = f"{row['latest']:>3} {'▆' * length}{' ' * (_BAR - length)} {'✓' if is_right else ' '} "
     line = _answer(row) if marked else [(printable(row["text"]), "")]
     if marked and row["mistakes"]:
         line.append((f" {'; '.join(row['mistakes'].values())}", "wrong"))

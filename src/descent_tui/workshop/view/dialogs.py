@@ -73,6 +73,18 @@ class Pick(Dialog[int]):
             self.dismiss(event.option_index)
 
 
+class Confirm(Pick):
+    NO, YES = range(2)
+    KEYS = "y or n; esc: back"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("y", f"dismiss({YES})"),
+        Binding("n", f"dismiss({NO})"),
+    ]
+
+    def __init__(self, title: str, about: str, yes: str) -> None:
+        super().__init__(title, ["No, go back", yes], [say(about)])
+
+
 def number_typed(so_far: str, key: str, most: int) -> str:
     """A digit adds to the number if the list is that long, or else begins a new one."""
     tries = (so_far + key, key) if key in set(digits) else ()
