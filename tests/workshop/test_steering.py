@@ -316,3 +316,17 @@ async def test_plain_mode_tells_of_a_reload_that_waits_for_an_answer(serve, visi
     await bo.reads("just press Enter")
     bo.type("\n")
     await bo.reads("this exercise is done")
+
+
+async def test_an_edited_data_set_waits_for_the_reload(serve, visitors, course):
+    data = course / "datasets" / "flat.csv"
+    data.write_text("x,y\n1,111\n2,111\n")
+    server = await serve(course=course)
+    data.write_text("x,y\n1,777\n2,777\n")
+    bo = await visitors.join(server.port, "Bo", term=None)
+    bo.type("open flat\ntable\n")
+    await bo.reads("111")
+    await command(server, "reload")
+    cy = await visitors.join(server.port, "Cy", term=None)
+    cy.type("open flat\ntable\n")
+    await cy.reads("777")

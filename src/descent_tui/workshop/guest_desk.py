@@ -93,7 +93,7 @@ class GuestDesk(Desk):
                 self._mark_stale()
                 self.tell(f"Your teacher has saved your work under the name {printable(name)}.")
             case messages.Reload(folder):
-                with contextlib.suppress(InputError, OSError):  # it has been edited yet again
+                with contextlib.suppress(InputError, OSError):  # the next reload is under way
                     self.session = self.session.with_course(read_whole(course_in(folder)))
                     self._mark_stale()
                     self.tell("Your teacher has updated the course.")
@@ -162,13 +162,14 @@ def lab_from(link: str, course: Course) -> Lab:
 
 
 def course_in(folder: str) -> Course:
-    """Seen from inside its folder, so that no message about it can show the host's paths."""
-    os.chdir(folder or "/")
-    return Course(Path() if folder else None)
+    """By a relative path, so that no message about it can show the host's. Not from inside the
+    folder, which a reload replaces."""
+    os.chdir(Path(folder).parent if folder else "/")
+    return Course(Path(Path(folder).name) if folder else None)
 
 
 def read_whole(course: Course) -> Course:
-    """With all its text read now, so that a half-made edit reaches nobody."""
+    """With all its text read now, so that no lesson comes from a later reload."""
     for lesson in (*course.lessons, *course.detours):
         _ = lesson.exercises
     _ = course.glossary

@@ -73,13 +73,8 @@ def opened(plan: Plan) -> Iterator[Workshop]:
         with contextlib.closing(Store.open(folder.path)) as store:
             if plan.course:
                 store.set_course(course.id, plan.course.resolve())
-        uncopied = ""
-        if plan.course:
-            try:
-                keep_copy(course, folder.path)
-            except InputError as error:
-                uncopied = str(error)
-        launcher = stack.enter_context(contextlib.closing(Launcher(plan.course, folder.errors)))
+        copy = plan.course and keep_copy(course, folder.path)
+        launcher = stack.enter_context(contextlib.closing(Launcher(copy, folder.errors)))
         bound, port = listener.getsockname()[:2]
         fingerprint = folder.host_key.get_fingerprint()
         invitation = Invitation(reachable_at(bound), port, folder.code, fingerprint, folder.path)
@@ -95,9 +90,7 @@ def opened(plan: Plan) -> Iterator[Workshop]:
             room = Room(folder.path, folder.code, plan.size, launcher, workshop.tell)
             if unreachable:
                 room.warn(unreachable)
-            if uncopied:
-                room.warn(uncopied)
-            return Teacher(room, course, plan.course and plan.course.absolute(), invitation)
+            return Teacher(room, Course(copy), plan.course and plan.course.absolute(), invitation)
 
         with workshop.server.running(listener, control, folder.host_key, make_teacher):
             yield workshop

@@ -46,7 +46,7 @@ class Teacher:
     def __init__(
         self, room: Room, course: Course, folder: Path | None, invitation: Invitation
     ) -> None:
-        """`folder` is that of a course of the teacher's own."""
+        """`folder` is where the teacher edits a course of their own. The class has a copy."""
         self.room, self._steering = room, room.steering
         self._course, self._folder, self._invitation = course, folder, invitation
         self._thread = ThreadPoolExecutor(1, "insight")
@@ -230,20 +230,17 @@ class Teacher:
             return "This is the built-in course, so there is nothing to reload."
         if faults := await _faults_in(folder):
             raise InputError("\n".join(["The class keeps the course that it has.", *faults]))
-        course = await self._aside(lambda: read_whole(Course(folder)))
-        if course.id != self._course.id:
+        edited = await self._aside(lambda: read_whole(Course(folder)))
+        if edited.id != self._course.id:
             raise InputError(
                 f"The course's id has changed from {quoted(self._course.id)}, under which the "
                 "class's work is saved. Change it back, or restart the workshop."
             )
-        try:
-            await self._aside(keep_copy, course, self.room.folder)
-        except InputError as error:
-            self.room.warn(str(error))
-        self._course = course
+        copy = await self._aside(keep_copy, edited, self.room.folder)
+        course = self._course = await self._aside(lambda: read_whole(Course(copy)))
         await self._aside(self._insight.start_over, course)
         self.room.launcher.reload()
-        self._steering.order_all(Reload(str(folder)))
+        self._steering.order_all(Reload(str(copy)))
         return self._logged(f"The course is reloaded, for {self._everyone}.")
 
     def _logged(self, text: str) -> str:

@@ -1,6 +1,6 @@
 """A copy of a teacher's course as the class last had it, kept in the workshop's folder.
 
-Reports mark by the copy, so that an edit changes no mark until the class is given it.
+The class works from the copy and reports mark by it, so an edit changes nothing until a reload.
 """
 
 import contextlib
@@ -12,6 +12,7 @@ from pathlib import Path
 from descent_tui.course.content.exercises.base import fingerprint
 from descent_tui.course.content.lessons import Course
 from descent_tui.errors import InputError
+from descent_tui.text.safe import printable
 
 _PREFIX = "hosted-"
 
@@ -20,7 +21,8 @@ def copy_of(course_id: str, workshop: Path) -> Path:
     return workshop / f"{_PREFIX}{fingerprint([course_id])}"  # an id may be no name for a file
 
 
-def keep_copy(course: Course, workshop: Path) -> None:
+def keep_copy(course: Course, workshop: Path) -> Path:
+    """If it cannot be made, the copy before it stays."""
     copy = copy_of(course.id, workshop)
     try:
         with tempfile.TemporaryDirectory(dir=workshop, prefix=f".{_PREFIX}") as scratch:
@@ -32,11 +34,10 @@ def keep_copy(course: Course, workshop: Path) -> None:
                 copy.rename(Path(scratch, "old"))
             fresh.rename(copy)
     except OSError as error:
-        shutil.rmtree(copy, ignore_errors=True)  # it is no longer what the class has
         raise InputError(
-            f"Cannot keep a copy of the course: {error.strerror}. Reports will mark by its files "
-            "as they are then."
+            f"Cannot keep a copy of the course in {printable(str(workshop))}: {error.strerror}."
         ) from None
+    return copy.absolute()
 
 
 def are_alike(one: Course, other: Course) -> bool:
@@ -46,7 +47,7 @@ def are_alike(one: Course, other: Course) -> bool:
 
 
 def _files(course: Course) -> list[str]:
-    """Only what marking reads: the folder may hold anything else, even the workshop."""
+    """Only what a course reads: the folder may hold anything else, even the workshop."""
     lessons = (f"lessons/{name}.md" for name in (*course.lesson_ids, *course.detour_ids))
     data = (f"datasets/{file.name}" for file in course.folder.glob("datasets/[!.]*"))
     names = {"course.toml", "glossary.toml", *lessons, *data}
