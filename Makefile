@@ -1,7 +1,7 @@
 # scripts/tasks.py does the work, so that Windows, which has no make, does the same.
 # Any Python 3 can start it: it looks for one that suits the project.
 PYTHON ?= python3
-TASKS := run test lint bench picture torch
+TASKS := run test lint bench picture peers
 
 .PHONY: $(TASKS) check
 # The tasks share .venv.

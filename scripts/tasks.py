@@ -40,7 +40,7 @@ TASKS = {
     ),
     "bench": (["bench"], ["python -m benchmarks"]),
     "picture": ([], ["python scripts/picture.py"]),
-    "torch": (["torch"], []),
+    "peers": (["bench"], []),
 }
 
 
