@@ -12,7 +12,7 @@ from descent_tui.course.content.exercises.base import (
     inline_text,
     picked,
 )
-from descent_tui.course.marking.rounding import TOO_ROUGH, Match, match
+from descent_tui.course.marking.rounding import Match, match, match_to_carry, more_digits
 from descent_tui.course.progress.work import Event, Outcome, Work
 from descent_tui.errors import InputError
 from descent_tui.lab.state import Lab
@@ -145,9 +145,11 @@ class Number(Exercise):
             low = options[0].value < lowest
             message = inline_text(context, self.too_low if low else self.too_high)
             return Outcome(Event("wrong", text), message)
-        best = max(match(typed, value) for typed in options)
-        if best is not Match.NO:
-            return right if best is Match.YES else Outcome(Event("close", text), TOO_ROUGH)
+        best = max(match_to_carry(typed, value) for typed in options)
+        if best is Match.YES:
+            return right
+        if best is Match.TOO_ROUGH:
+            return Outcome(Event("close", text), more_digits(options[0]))
         from descent_tui.course.marking import lone_numbers  # not needed at start-up
 
         expected = (
