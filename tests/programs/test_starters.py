@@ -45,6 +45,13 @@ def test_a_filled_starter_passes(filled_in, saved, options):
     assert found.right, [paragraph.text for paragraph in found.paragraphs]
 
 
+@pytest.mark.parametrize("options", ["--batch 1", "--batch 2", "--freeze-bias"])
+def test_a_whole_program_is_not_held_to_lesson_3s_task(capsys, saved, options):
+    assert main(["code", "study", *options.split()]) == 0
+    found = check(saved(capsys.readouterr().out))
+    assert found.right, [paragraph.text for paragraph in found.paragraphs]
+
+
 def test_a_networks_starter_is_said_to_be_out_of_scope(filled_in, saved):
     found = check(saved(filled_in("curve --model network --steps 50")))
     assert found.verdict == "unknown"

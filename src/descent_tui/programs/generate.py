@@ -6,7 +6,7 @@ from descent_tui.lab.python_loop import beyond_plain_python
 from descent_tui.lab.state import Lab
 from descent_tui.programs.dialects import Dialect, NumPy, Python, Torch, indented
 from descent_tui.programs.literals import MOST_WRITTEN_OUT, DataFile, assignment, data_lines
-from descent_tui.text.numbers import number
+from descent_tui.text.numbers import counted, number
 from descent_tui.text.safe import quoted
 
 STYLES = ("python", "numpy", "torch", "starter")
@@ -42,7 +42,7 @@ def program(lab: Lab, style: str | None = None, file: DataFile | None = None) ->
     ]
     heading = f'"""The {setup.model.name} model, trained by {_method(setup)}'
     blocks = [
-        _spaced([[f'{heading}, in {dialect.title}."""'], dialect.imports()]),
+        _spaced([[f'{heading}, in {dialect.title}.{_departures(setup)}"""'], dialect.imports()]),
         *dialect.functions(),
         "\n".join(["def train(xs, ys, rate, steps):", *indented(train)]),
         _spaced(script),
@@ -115,6 +115,13 @@ def _method(setup: Setup) -> str:
     return "gradient descent" if isinstance(optimizer, Descent) else optimizer.describe()
 
 
+def _departures(setup: Setup) -> str:
+    """`check` reads these words, and then does not hold `train` to lesson 3's task."""
+    batch = f"Each update learns from a batch of {counted(setup.batch or 0, 'row')}."
+    notes = [batch] * setup.batched + ["The bias is frozen."] * setup.freeze_bias
+    return f"\n\n{' '.join(notes)}\n" if notes else ""
+
+
 def _spaced(groups: list[list[str]]) -> str:
     return "\n\n".join("\n".join(lines) for lines in groups if lines)
 
@@ -127,8 +134,6 @@ def _left_to_the_learner(dialect: Dialect) -> list[str]:
     how = ": subtract rate times the derivative" if descends else f" by {_method(setup)}"
     if penalty := setup.model.penalty:
         how += f", with an {penalty}"
-    if setup.freeze_bias:  # `check` reads this word: in lesson 3, a bias that stays is a bug
-        how += ". The bias is frozen"
     advice = "Then: descent-tui check THIS_FILE.py" if checkable else "Then run this file."
     return [
         f'"""Replace `pass` with one update. {advice}"""',
