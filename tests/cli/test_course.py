@@ -311,6 +311,13 @@ def test_a_warning_does_not_fail_a_course(course, folder, old, new, warning):
     assert len(re.findall(r"taxi\.md:\d+: warning: ", out)) == bool(warning)
 
 
+def test_a_program_exercise_is_warned_of_outside_the_built_in_course(course, folder):
+    page = '\n## Code\n\n```exercise\nid = "own"\nkind = "program"\nquestion = "Write it."\n```\n'
+    (folder / LESSON).write_text(EXAMPLE + page, encoding="utf-8")
+    status, out, _ = course("check", folder)
+    assert status == 0 and re.search(r"taxi\.md:\d+: warning: .* nobody can finish", out)
+
+
 def test_a_scaled_worksheet_gives_the_numbers_that_its_key_used(course, folder):
     (folder / "datasets" / "datasets.toml").unlink()
     lesson = EXAMPLE.replace("manual=2,3", "start=1,1").replace('"predict(10)"', '"dw"')

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from descent_tui.course.content.context import PLACEHOLDER, Context
 from descent_tui.course.content.course_warnings import warnings
-from descent_tui.course.content.exercises import ByHand, Exercise, Goal
+from descent_tui.course.content.exercises import ByHand, Exercise, Goal, Program
 from descent_tui.course.content.exercises.checked import Choice, Number
 from descent_tui.course.content.lessons import Course, Lesson, Page, Passage, located
 from descent_tui.course.open_page import OpenPage, page_lab
@@ -17,9 +17,13 @@ from descent_tui.course.reader import Reader
 from descent_tui.errors import InputError
 from descent_tui.lab.trainers import Trainers
 from descent_tui.text.markdown import Link
-from descent_tui.text.safe import quoted
+from descent_tui.text.safe import printable, quoted
 
 _MOST_LINKS = 9
+_NO_PASS = (
+    "warning: descent-tui check saves a pass only in the built-in course, so nobody can finish "
+    "this exercise. Use a checklist."
+)
 
 
 class Findings(NamedTuple):
@@ -114,6 +118,8 @@ class _Checker:
             page, Context(lab, self._course.catalog, self._progress.work), self._progress
         )
         self.warnings += warnings(opened, _passages(page))
+        if isinstance(opened.exercise, Program) and self._course.id != Course().id:
+            self.warnings.append(f"{printable(str(page.path))}:{page.task.line}: {_NO_PASS}")
         if opened.exercise:
             with located(page.path, page.task.line):
                 self._solve(opened, opened.exercise)
