@@ -34,8 +34,9 @@ class Optimizer(ABC):
     ) -> tuple[Value, Memory]:
         """Make update number `update`, counting from 1. Every parameter moves at once."""
 
-    @abstractmethod
-    def describe(self) -> str: ...
+    def describe(self) -> str:
+        """Its name within a sentence."""
+        return self.title
 
     @abstractmethod
     def torch_code(self, params: str) -> str:
@@ -112,13 +113,23 @@ class Momentum(WithMomentum):
 
 
 @dataclass(frozen=True)
-class AdaGrad(Optimizer):
+class OverRootOfSquares(Optimizer):
+    """An optimiser that divides the gradient by the root of s, which it makes from the squares."""
+
+    remembers = ("s",)
+    adaptive = True
+    epsilon: ClassVar[float]
+
+    def stride(self, memory: Memory, rate: Value, update: Value) -> Value:
+        return rate / (memory[0] ** 0.5 + self.epsilon)
+
+
+@dataclass(frozen=True)
+class AdaGrad(OverRootOfSquares):
     name = "adagrad"
     title = "AdaGrad"
     idea = "It divides the tilt by the root of s, the total of all its squares so far."
-    remembers = ("s",)
-    adaptive = True
-    epsilon: ClassVar[float] = 1e-10
+    epsilon = 1e-10
 
     def advance(
         self, params: Value, gradient: Value, memory: Memory, rate: Value, update: Value
@@ -127,25 +138,17 @@ class AdaGrad(Optimizer):
         total = memory[0] + gradient**2
         return params - rate * gradient / (total**0.5 + self.epsilon), (total,)
 
-    def stride(self, memory: Memory, rate: Value, update: Value) -> Value:
-        return rate / (memory[0] ** 0.5 + self.epsilon)
-
-    def describe(self) -> str:
-        return "AdaGrad"
-
     def torch_code(self, params: str) -> str:
         return f"Adagrad({params}, lr=rate)"
 
 
 @dataclass(frozen=True)
-class RMSProp(Optimizer):
+class RMSProp(OverRootOfSquares):
     name = "rmsprop"
     title = "RMSProp"
     idea = "It divides the tilt by the root of s, an average of its squares that forgets old ones."
-    remembers = ("s",)
-    adaptive = True
     kept: ClassVar[float] = 0.99
-    epsilon: ClassVar[float] = 1e-8
+    epsilon = 1e-8
 
     def advance(
         self, params: Value, gradient: Value, memory: Memory, rate: Value, update: Value
@@ -153,12 +156,6 @@ class RMSProp(Optimizer):
         """s ← 0.99·s + 0.01·(∂L/∂w)², then w ← w − η·∂L/∂w / √s."""
         square = self.kept * memory[0] + (1 - self.kept) * gradient**2
         return params - rate * gradient / (square**0.5 + self.epsilon), (square,)
-
-    def stride(self, memory: Memory, rate: Value, update: Value) -> Value:
-        return rate / (memory[0] ** 0.5 + self.epsilon)
-
-    def describe(self) -> str:
-        return "RMSProp"
 
     def torch_code(self, params: str) -> str:
         return f"RMSprop({params}, lr=rate)"
@@ -192,9 +189,6 @@ class Adam(WithMomentum):
 
     def stride(self, memory: Memory, rate: Value, update: Value) -> Value:
         return rate / self._size(memory[1], update)
-
-    def describe(self) -> str:
-        return "Adam"
 
     def torch_code(self, params: str) -> str:
         return f"Adam({params}, lr=rate, betas=({self.beta!r}, {self.beta_squares!r}))"
