@@ -11,7 +11,7 @@ from descent_tui.course.content.lessons import Course
 from descent_tui.text.charset import as_glyph, in_ascii
 from descent_tui.text.styled import plain
 from descent_tui.text.terminal import THEMES, Terminal
-from descent_tui.ui.palette import TEXT_ROLES, style_for
+from descent_tui.ui.palette import COLOURS, style_for
 from descent_tui.ui.widgets.painted import Painted
 from tests.learner import course_desk, lab_desk, sitting_at
 
@@ -79,7 +79,7 @@ def test_colours_that_appear_together_stay_apart_for_colour_blind_readers(theme,
 
 @pytest.mark.parametrize("theme", THEMES)
 def test_text_has_a_contrast_of_four_and_a_half_to_one(theme):
-    for role in TEXT_ROLES:
+    for role in COLOURS.keys() - {"frame"}:
         style = style_for(role, theme, 256)
         dark, light = sorted(map(luminance, (style.color, style.bgcolor)))
         assert (light + 0.05) / (dark + 0.05) >= 4.5, role

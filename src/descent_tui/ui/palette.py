@@ -12,7 +12,7 @@ from descent_tui.lab.charts.raster import NEUTRAL, tint_role
 # Numbers from the 256-colour table, whose codes are half as long as true colour's on the wire.
 # Colours that share a plot stay apart under red-green colour blindness: a test simulates it.
 #   role: (dark, light, 16 colours on dark, 16 colours on light)
-_COLOURS = {
+COLOURS = {
     "": (253, 235, "", ""),
     "strong": (231, 16, "", ""),
     "faint": (247, 241, "", ""),
@@ -95,7 +95,6 @@ REVERSED = "reversed"
 SHADE_GLYPHS = "#%+=~-:."
 """The Map's contours, where there are too few colours to shade with."""
 assert len(SHADE_GLYPHS) == SHADES
-TEXT_ROLES = tuple(role for role in _COLOURS if role != "frame")
 
 
 def _colour(name: str, theme: str) -> Color:
@@ -103,7 +102,7 @@ def _colour(name: str, theme: str) -> Color:
         return Color.from_ansi(_SHADES[theme][int(name)])
     if name in _GROUNDS[theme]:
         return Color.from_ansi(_GROUNDS[theme][name])
-    dark, light, _, _ = _COLOURS.get(name, _COLOURS[""])
+    dark, light, _, _ = COLOURS.get(name, COLOURS[""])
     return Color.from_ansi(light if theme == "light" else dark)
 
 
@@ -112,7 +111,7 @@ def style_for(role: str, theme: str, colours: int) -> Style:
     """`role`, or `role/other` on the other's colour. A digit is the role of a shade of the Map."""
     front, _, behind = role.partition("/")
     light = theme == "light"
-    hues = _COLOURS.get(front, _COLOURS[""])
+    hues = COLOURS.get(front, COLOURS[""])
     attributes = _ATTRIBUTES.get(front, Style.null())
     if behind == REVERSED:
         return style_for(front, theme, colours) + Style(reverse=True)
