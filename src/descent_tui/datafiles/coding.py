@@ -13,9 +13,10 @@ from descent_tui.datafiles.cells import stored
 from descent_tui.datafiles.codes import Code, LabelCode, NumberCode, Reader, Values
 from descent_tui.datafiles.columns import Column
 from descent_tui.datafiles.number_reader import NumberReader
-from descent_tui.datafiles.rows import Origin, counted
+from descent_tui.datafiles.rows import Origin
 from descent_tui.datafiles.text_readers import WordReader
 from descent_tui.errors import InputError
+from descent_tui.text.numbers import counted
 from descent_tui.text.safe import quoted
 
 if TYPE_CHECKING:
@@ -78,7 +79,7 @@ class FileCoding:
 
     def inputs(self, rows: Sequence[Sequence[object]]) -> Matrix:
         if not rows or any(len(row) != len(self.codes) for row in rows):
-            count = counted(len(self.codes), "value")
+            count = counted(len(self.codes), "value", commas=True)
             raise InputError(f"A sample has {count}: {', '.join(self.columns)}.")
         origin, lines = Origin("Your values", "row"), np.arange(1, len(rows) + 1)
         columns = []
@@ -103,9 +104,10 @@ class FileCoding:
         for code, values in zip(coding.codes, held, strict=True):
             if isinstance(code, LabelCode) and (rows := np.flatnonzero(code.unseen(values))).size:
                 unseen = ", ".join(dict.fromkeys(quoted(values.label(at)) for at in rows.tolist()))
+                count = counted(len(rows), "held-out row", commas=True)
                 notes.append(
                     f"No training row has {unseen} in column {code.column}, so in "
-                    f"{counted(len(rows), 'held-out row')} it is read as {quoted(code.labels[0])}."
+                    f"{count} it is read as {quoted(code.labels[0])}."
                 )
 
         def restated(data: Dataset, columns: Sequence[Values]) -> Dataset:

@@ -9,9 +9,10 @@ from descent_tui.datafiles import summaries
 from descent_tui.datafiles.cells import is_number, is_word
 from descent_tui.datafiles.layout import Layout
 from descent_tui.datafiles.row_kinds import filled, is_blank, is_comment, reach
-from descent_tui.datafiles.rows import Batch, Origin, Row, counted
+from descent_tui.datafiles.rows import Batch, Origin, Row
 from descent_tui.datafiles.splitting import QuoteError
 from descent_tui.errors import InputError
+from descent_tui.text.numbers import counted
 
 # How a blank line, a comment or a ruled line can start.
 _ODD_START = re.compile(r"\n(?![0-9])[^\S\n]*+(?:[\n#%/=_+:|`\u2500-\u257f]|--)")
@@ -185,6 +186,6 @@ class Body:
         ).replace('"\t"', "tab")
         raise self.origin.error(
             line,
-            f"this row has {counted(reach(row), 'cell')}, but the table has "
-            f"{counted(width, 'column')}. {way_out}",
+            f"this row has {counted(reach(row), 'cell', commas=True)}, but the table has "
+            f"{counted(width, 'column', commas=True)}. {way_out}",
         )

@@ -87,10 +87,6 @@ class Origin:
         return f"{self.unit}{'' if len(lines) == 1 else 's'} {spans}{rest}"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def part(progress: ReportFraction | None, start: float, end: float) -> ReportFraction:
     """Progress for one stage of a longer job."""
 

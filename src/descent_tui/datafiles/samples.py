@@ -16,9 +16,10 @@ from descent_tui.datafiles.columns import Column
 from descent_tui.datafiles.data_rows import Body
 from descent_tui.datafiles.gaps import suspected_marks
 from descent_tui.datafiles.number_reader import NumberReader
-from descent_tui.datafiles.rows import ReportFraction, counted, part
+from descent_tui.datafiles.rows import ReportFraction, part
 from descent_tui.datafiles.text_readers import Unusable, WordReader
 from descent_tui.errors import InputError
+from descent_tui.text.numbers import counted
 
 if TYPE_CHECKING:
     from descent_tui.datafiles.table import Table
@@ -70,7 +71,7 @@ class Samples:
 
         notes = [*self.notes, *suspected_marks([reader.column for reader in numeric], numbers)]
         if skipped:
-            count = counted(len(skipped), "row")
+            count = counted(len(skipped), "row", commas=True)
             notes.append(f"Skipped {count} with a missing value: {origin.listed(skipped)}.")
         if self.doubts:
             notes.append(

@@ -14,10 +14,11 @@ from descent_tui.datafiles.coding import FileCoding, check_labels, check_symbol,
 from descent_tui.datafiles.columns import Column
 from descent_tui.datafiles.layout import Expected
 from descent_tui.datafiles.reading import read_table
-from descent_tui.datafiles.rows import ReportFraction, counted, part
+from descent_tui.datafiles.rows import ReportFraction, part
 from descent_tui.datafiles.samples import Mask, Samples, read_samples
 from descent_tui.datafiles.table import Table
 from descent_tui.errors import InputError
+from descent_tui.text.numbers import counted
 
 
 @dataclass(repr=False, eq=False)
@@ -85,7 +86,9 @@ def read_new_rows(
     notes = list(every.notes)
     if skipped:
         where = every.table.origin.listed(skipped)
-        notes.append(f"No prediction for {counted(len(skipped), 'row')} with a gap: {where}.")
+        notes.append(
+            f"No prediction for {counted(len(skipped), 'row', commas=True)} with a gap: {where}."
+        )
     inputs = coding.encoded(_checked(samples, coding.codes))
     return NewRows(every.table, inputs, every.complete()[every.is_data], notes, every.is_data)
 
@@ -142,8 +145,9 @@ def _columns(
             named = any(column.is_named for column in (*wanted, *every))
             notes = ["Only one file names its columns, so they are matched by their order."]
             return [every[places.index(column.number)] for column in wanted], notes if named else []
+    count = counted(len(every), "column", commas=True)
     raise InputError(
-        f"{source} has {counted(len(every), 'column')}, and there are no names to match them by. "
+        f"{source} has {count}, and there are no names to match them by. "
         f"Give it all {coding.format.width} columns of the training file, or just "
         f"{', '.join(map(str, used))}, in the same order."
     )

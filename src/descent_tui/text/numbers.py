@@ -110,6 +110,7 @@ def _scientific_column(values: list[float], width: int) -> list[str]:
     return [text(value) if math.isfinite(value) and value else number(value) for value in values]
 
 
-def counted(count: int, noun: str) -> str:
-    """`1 update`, `2 updates`."""
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+def counted(count: int, noun: str, *, commas: bool = False) -> str:
+    """`1 update`, `2 updates`. A message about a file has `commas`: `12,000 rows`."""
+    figures = f"{count:,}" if commas else count
+    return f"{figures} {noun}" if count == 1 else f"{figures} {noun}s"
