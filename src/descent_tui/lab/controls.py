@@ -10,25 +10,14 @@ from descent_tui.core.features.scaling import ScaleInputs, centre_and_spread
 from descent_tui.core.setup import Plan
 from descent_tui.errors import InputError
 from descent_tui.lab.nudge import LARGEST_H, SMALLEST_H
+from descent_tui.lab.panels import PANELS
 from descent_tui.lab.readout import role_of
 from descent_tui.lab.state import Lab
-from descent_tui.text.numbers import number
+from descent_tui.text.numbers import number, power_of_ten, tidy
 from descent_tui.text.typed import read_count, read_number
 
 _RATE_DECADES = 5
-_SMALLEST_IN = {"slope": 1e-4, "square": 0.01}
-"""Any smaller puts a number with an e in the picture, which a beginner may not have met."""
 _VISIBLE_NUDGES = (0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0)
-
-
-def power_of_ten(size: float) -> float:
-    """The largest power of ten that is no larger than the size."""
-    return float(f"1e{math.floor(math.log10(min(max(size, 1e-300), 1e300)) + 1e-9)}")
-
-
-def tidy(value: float) -> float:
-    """0.1 + 0.2 as 0.3."""
-    return float(f"{value:.12g}")
 
 
 def shows_bias(lab: Lab) -> bool:
@@ -199,7 +188,7 @@ class NudgeSize(Control):
         if lab.lead != "nudge":
             sizes += [size for size in _VISIBLE_NUDGES if (size - h) * direction > 0]
         nearest = min(sizes, key=lambda size: abs(size - h))
-        smallest = min(h, _SMALLEST_IN[lab.lead]) if lab.lead in _SMALLEST_IN else SMALLEST_H
+        smallest = min(h, PANELS[lab.lead].smallest_h) if lab.lead in PANELS else SMALLEST_H
         return replace(lab, h=min(LARGEST_H, max(smallest, nearest)))
 
     def typed(self, lab: Lab, text: str) -> Lab:

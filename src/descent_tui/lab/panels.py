@@ -11,7 +11,7 @@ from descent_tui.lab.charts.loss_map import describe_map, has_map, map_chart
 from descent_tui.lab.charts.over_time import describe_knobs, describe_loss, knobs_chart, loss_chart
 from descent_tui.lab.figures.sketch import Figure, Room
 from descent_tui.lab.flow import flow_view, has_flow
-from descent_tui.lab.nudge import nudge_view
+from descent_tui.lab.nudge import SMALLEST_H, nudge_view
 from descent_tui.lab.readout import Readout
 from descent_tui.lab.state import Lab
 from descent_tui.text.styled import Paragraph
@@ -46,6 +46,9 @@ class Panel:
     """Whether going from panel to panel stops at it. A link can open it either way."""
     uses_h: Callable[[Lab], bool] = field(default=lambda lab: False)
     """Whether h's slider shows while it leads."""
+    smallest_h: float = SMALLEST_H
+    """Where the arrows stop. Any smaller puts a number with an e in a picture, which a beginner
+    may not have met."""
     arrows: Arrows | None = None
 
     def applies_to(self, lab: Lab) -> bool:
@@ -174,6 +177,7 @@ PANELS: dict[str, Panel] = {
         _later("charts.slope", "describe_slope"),
         needs_data=False,
         uses_h=lambda lab: lab.chord,
+        smallest_h=1e-4,
         wants=lambda lab: (40, 18),
     ),
     "bowl": FigurePanel(
@@ -221,6 +225,7 @@ PANELS: dict[str, Panel] = {
         _later("figures.square", "describe_square"),
         in_cycle=lambda lab: False,
         uses_h=lambda lab: True,
+        smallest_h=0.01,
         wants=lambda lab: (34, 15),
     ),
     "race": PlotPanel(

@@ -110,6 +110,16 @@ def _scientific_column(values: list[float], width: int) -> list[str]:
     return [text(value) if math.isfinite(value) and value else number(value) for value in values]
 
 
+def power_of_ten(size: float) -> float:
+    """The largest power of ten that is no larger than the size."""
+    return float(f"1e{math.floor(math.log10(min(max(size, 1e-300), 1e300)) + 1e-9)}")
+
+
+def tidy(value: float) -> float:
+    """0.1 + 0.2 as 0.3."""
+    return float(f"{value:.12g}")
+
+
 def counted(count: int, noun: str, *, commas: bool = False) -> str:
     """`1 update`, `2 updates`. A message about a file has `commas`: `12,000 rows`."""
     figures = f"{count:,}" if commas else count

@@ -13,10 +13,9 @@ from descent_tui.core.moment import AnyTrainer
 from descent_tui.core.objective import Objective
 from descent_tui.lab.charts.chart import RUN_MARKERS, SHADES, Axis, Chart, Mark, NoChart, Series
 from descent_tui.lab.charts.over_time import fitted_path, pinned_runs
-from descent_tui.lab.controls import power_of_ten, tidy
 from descent_tui.lab.readout import Readout
 from descent_tui.lab.state import Lab
-from descent_tui.text.numbers import number
+from descent_tui.text.numbers import number, power_of_ten, tidy
 from descent_tui.text.styled import Line
 
 _ARROWS = "→↗↑↖←↙↓↘"

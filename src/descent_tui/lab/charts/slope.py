@@ -11,11 +11,10 @@ from descent_tui.core.objective import Objective
 from descent_tui.core.run import Run
 from descent_tui.lab.charts.chart import Axis, Chart, Label, Mark, NoChart, Series
 from descent_tui.lab.charts.hill import Hill, SquareOfT
-from descent_tui.lab.controls import power_of_ten, tidy
 from descent_tui.lab.nudge import LARGEST_H, SMALLEST_H, Nudge, nudge, target
 from descent_tui.lab.readout import UNKNOWN, Readout, role_of
 from descent_tui.lab.state import Lab
-from descent_tui.text.numbers import number, operand
+from descent_tui.text.numbers import number, operand, power_of_ten, tidy
 from descent_tui.text.styled import Line
 
 _T_SQUARED = SquareOfT()

@@ -12,9 +12,9 @@ from descent_tui.core.moment import AnyTrainer
 from descent_tui.core.objective import Objective, Rows, Totals
 from descent_tui.errors import InputError
 from descent_tui.lab.charts.chart import Axis, Chart, Series
-from descent_tui.lab.controls import power_of_ten, tidy
 from descent_tui.lab.readout import Readout
 from descent_tui.lab.state import Lab
+from descent_tui.text.numbers import power_of_ten, tidy
 from descent_tui.text.typed import read_numbers
 
 _MARGIN = 0.1
