@@ -24,7 +24,6 @@ from descent_tui import limits
 from descent_tui.text.charset import as_glyph
 from descent_tui.text.terminal import THEMES, Terminal
 from descent_tui.ui.palette import style_for, textual_theme
-from descent_tui.ui.screenshot import rendered
 
 
 class AsciiFilter(LineFilter):
@@ -139,6 +138,8 @@ class TerminalApp(App[None]):
 
     def screen_strips(self) -> list[Strip]:
         """What Textual's widgets render, row by row, with its styles."""
+        from descent_tui.ui.screenshot import rendered  # not needed at start-up
+
         return rendered(self)
 
     def screen_text(self) -> str:
