@@ -11,7 +11,7 @@ from descent_tui.core import Dataset, Network, Setup, Trainer
 from descent_tui.datafiles import read_text
 from descent_tui.errors import InputError
 from descent_tui.lab.catalog import Source
-from descent_tui.lab.options import read_for
+from descent_tui.lab.configuring import read_for
 from descent_tui.lab.state import Lab
 from descent_tui.lab.summary import cautions
 

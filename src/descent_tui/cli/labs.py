@@ -10,8 +10,9 @@ from descent_tui import datafiles
 from descent_tui.cli.output import ProgressBar
 from descent_tui.errors import InputError
 from descent_tui.lab.catalog import USUAL_DATA, Source, built_in
+from descent_tui.lab.configuring import read_for
 from descent_tui.lab.hills import HILLS
-from descent_tui.lab.options import SETUP_OPTIONS, Options, read_for, switch
+from descent_tui.lab.options import SETUP_OPTIONS, Options, switch
 from descent_tui.lab.other_rows import with_test_rows
 from descent_tui.lab.state import Lab
 from descent_tui.text.safe import quoted

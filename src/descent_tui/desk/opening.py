@@ -15,8 +15,9 @@ from descent_tui.desk.dialogs import Item, Menu, Mode, Prompt
 from descent_tui.desk.jobs import Job
 from descent_tui.errors import InputError
 from descent_tui.lab.catalog import Source
+from descent_tui.lab.configuring import read_for
 from descent_tui.lab.hills import HILLS
-from descent_tui.lab.options import Options, read_for
+from descent_tui.lab.options import Options
 from descent_tui.lab.other_rows import with_test_rows
 from descent_tui.lab.state import Lab
 from descent_tui.lab.summary import introduction

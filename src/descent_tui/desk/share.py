@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from descent_tui.core.setup import Plan, Setup
 from descent_tui.errors import InputError
-from descent_tui.lab.options import LESSON_UPDATES
+from descent_tui.lab.configuring import LESSON_UPDATES
 from descent_tui.lab.state import Lab
 
 GUEST_UPDATES = 100_000

@@ -12,16 +12,10 @@ from descent_tui.core import Dataset
 from descent_tui.core.optimizers import OPTIMIZERS
 from descent_tui.errors import InputError
 from descent_tui.lab.catalog import USUAL_DATA, Catalog
+from descent_tui.lab.configuring import configured
 from descent_tui.lab.hills import HILLS
 from descent_tui.lab.masks import MASKS
-from descent_tui.lab.options import (
-    SETUP_OPTIONS,
-    configured,
-    one_of,
-    option,
-    read_switch,
-    refuse_strays,
-)
+from descent_tui.lab.options import SETUP_OPTIONS, one_of, option, read_switch, refuse_strays
 from descent_tui.lab.other_rows import names_rows, with_test_rows
 from descent_tui.lab.panels import PANELS
 from descent_tui.lab.state import Lab

@@ -15,15 +15,9 @@ from descent_tui.core.run import check_update
 from descent_tui.core.setup import Plan
 from descent_tui.errors import InputError
 from descent_tui.lab.catalog import Source
+from descent_tui.lab.configuring import configured, optimizer_asked
 from descent_tui.lab.hills import HILLS
-from descent_tui.lab.options import (
-    SETUP_OPTIONS,
-    Options,
-    configured,
-    optimizer_asked,
-    refuse_strays,
-    switch,
-)
+from descent_tui.lab.options import SETUP_OPTIONS, Options, refuse_strays, switch
 from descent_tui.lab.subject import Subject, subject_of
 from descent_tui.lab.toy_data import ToyData
 from descent_tui.lab.trainers import Reach, Trainers, racers_for

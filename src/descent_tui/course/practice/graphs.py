@@ -18,7 +18,8 @@ from descent_tui.course.practice.round import Round, RoundKind
 from descent_tui.course.practice.updates import can_show, recalling
 from descent_tui.course.progress.work import Work
 from descent_tui.lab.catalog import USUAL_DATA, built_in
-from descent_tui.lab.options import Options, optimizer_asked, option
+from descent_tui.lab.configuring import optimizer_asked
+from descent_tui.lab.options import Options, option
 from descent_tui.lab.readout import Cell, Filling
 from descent_tui.lab.state import Lab
 from descent_tui.text.numbers import number

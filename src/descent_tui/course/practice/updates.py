@@ -24,8 +24,9 @@ from descent_tui.course.practice.round import Round, RoundKind
 from descent_tui.course.progress.work import Work
 from descent_tui.errors import InputError
 from descent_tui.lab.catalog import Source
+from descent_tui.lab.configuring import optimizer_asked, takes_labels
 from descent_tui.lab.masks import closure
-from descent_tui.lab.options import Options, optimizer_asked, option, takes_labels
+from descent_tui.lab.options import Options, option
 from descent_tui.lab.readout import Cell, Filling
 from descent_tui.lab.state import Lab
 from descent_tui.lab.table import ROW_KINDS

@@ -6,7 +6,8 @@ from functools import partial
 from descent_tui.desk.actions.action import Action
 from descent_tui.desk.desk import Desk
 from descent_tui.desk.dialogs import Item, Menu, Mode, Prompt
-from descent_tui.lab.options import Options, configured
+from descent_tui.lab.configuring import configured
+from descent_tui.lab.options import Options
 from descent_tui.text.styled import say
 
 _ANY_RATE = "0.1"  # until the learner gives theirs, so that none is searched for

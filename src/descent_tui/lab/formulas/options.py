@@ -1,8 +1,9 @@
 """From a lab's options to a plan for descending a formula."""
 
 from descent_tui.core.formulas.descent import FormulaSetup, tuned_for_formula
+from descent_tui.lab.configuring import fields_from, optimizer_asked
 from descent_tui.lab.hills import HILLS
-from descent_tui.lab.options import SETUP_OPTIONS, Options, fields_from, optimizer_asked
+from descent_tui.lab.options import SETUP_OPTIONS, Options
 
 
 def configured_formula(options: Options) -> FormulaSetup:
