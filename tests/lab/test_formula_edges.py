@@ -6,7 +6,8 @@ from textual.geometry import Size
 
 from descent_tui.lab.catalog import built_in
 from descent_tui.lab.charts.loss_map import describe_map, map_chart
-from descent_tui.lab.charts.slope import pointed_on_slope, slope_chart
+from descent_tui.lab.charts.slope import slope_chart
+from descent_tui.lab.charts.slope_moves import pointed_on_slope
 from descent_tui.lab.figures.bowl import bowl_figure
 from descent_tui.lab.figures.camera import EMPTY, Camera, photograph
 from descent_tui.lab.figures.sketch import Room

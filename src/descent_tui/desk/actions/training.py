@@ -95,7 +95,7 @@ def _nudge(direction: int, desk: Desk) -> None:
     elif desk.walks_on_map:
         desk.set_lab(walked_on(lab, direction, 0))
     elif lab.lead == "slope" and isinstance(control, Knob) and control.name == target(desk.readout):
-        from descent_tui.lab.charts.slope import rolled  # not needed at start-up
+        from descent_tui.lab.charts.slope_moves import rolled  # not needed at start-up
 
         desk.set_lab(rolled(lab, direction))
     elif control:
@@ -135,7 +135,7 @@ def point_at(desk: Desk, view: str, x: float, y: float) -> None:
     if desk.readout.held:
         return
     if view == "slope":
-        from descent_tui.lab.charts.slope import pointed_on_slope  # not needed at start-up
+        from descent_tui.lab.charts.slope_moves import pointed_on_slope  # not needed at start-up
 
         desk.set_lab(pointed_on_slope(desk.lab, x, y))
     elif view == "map":
