@@ -19,6 +19,7 @@ from descent_tui.programs.checking.rules import everything
 from descent_tui.programs.checking.runner import SECONDS, Chore, record
 from descent_tui.programs.checking.source import Source, read_source
 from descent_tui.programs.checking.survey import Survey, survey
+from descent_tui.programs.checking.unexplained import observations
 from descent_tui.text.charset import Spell, as_is
 from descent_tui.text.safe import printable
 from descent_tui.text.styled import Paragraph, say
@@ -299,7 +300,7 @@ def _unexplained(diagnosis: Diagnosis, source: Source) -> Finding:
             "that the check knows. It may have another bug, or another loss or method."
         ),
         *report.comparison(closest, "descent"),
-        say(" ".join([*report.observations(closest), report.what_to_print(closest)])),
+        say(" ".join([*observations(closest), report.what_to_print(closest)])),
     )
 
 

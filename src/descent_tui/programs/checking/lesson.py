@@ -19,6 +19,7 @@ from descent_tui.programs.checking.outline import Outline
 from descent_tui.programs.checking.recording import Attempt, Call, Failure, Pair, Recording
 from descent_tui.programs.checking.rules import everything
 from descent_tui.programs.checking.survey import survey
+from descent_tui.programs.checking.unexplained import observations
 from descent_tui.text.charset import Spell
 from descent_tui.text.numbers import counted, number
 from descent_tui.text.styled import Paragraph, say
@@ -95,7 +96,7 @@ def finding_for_train(run: Recording, outline: Outline, spell: Spell) -> Finding
         if closest and report.first_wrong(closest):
             finding = about(closest, source, "wrong", *_shown(run, wrong, closest, spell))
             finding = replace(finding, convention=None)
-            return finding.followed_by(*map(say, report.observations(closest)), advice)
+            return finding.followed_by(*map(say, observations(closest)), advice)
     return _returned(run, wrong, convention).followed_by(advice)
 
 

@@ -7,17 +7,17 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from descent_tui.programs.checking import bugs
+from descent_tui.programs.checking.causes import why_stuck, zeroing
 from descent_tui.programs.checking.diagnosis import Diagnosis
 from descent_tui.programs.checking.ending import Ending
 from descent_tui.programs.checking.factors import Explanation, Fault, owners, repeated_updates
 from descent_tui.programs.checking.faults import quotation
-from descent_tui.programs.checking.fitting import STRENGTH, room_for, sizes_of
-from descent_tui.programs.checking.loop import FAR
+from descent_tui.programs.checking.fitting import room_for, sizes_of
 from descent_tui.programs.checking.readings import Reading
 from descent_tui.programs.checking.recording import Variable, last_word
 from descent_tui.programs.checking.rules import Mask
 from descent_tui.programs.checking.source import Source
-from descent_tui.text.numbers import ceiling_rate, counted, number
+from descent_tui.text.numbers import ceiling_rate, number
 from descent_tui.text.styled import Line, Paragraph, say
 
 _LOSSES = {
@@ -49,7 +49,7 @@ def shown(value: float) -> str:
     return "not a number" if math.isnan(value) else number(value, 7)
 
 
-def _names(r: Reading, touches: Mask) -> str:
+def names_of(r: Reading, touches: Mask) -> str:
     """A variable by its name, unless only a few of its numbers are meant."""
     whole = [each for each in owners(r, touches) if each not in owners(r, ~touches)]
     parts = [
@@ -115,7 +115,7 @@ def reading_of(found: Explanation, source: Source) -> list[Paragraph]:
     ]
 
 
-def _differences(found: Explanation) -> Mask:
+def differences(found: Explanation) -> Mask:
     r = found.reading
     room = 10 * room_for(r, found.factor * (100 if found.fit.method.adaptive else sizes_of(r)))
     return np.asarray(np.abs(np.diff(r.path, axis=0) - found.right_steps()) > room)
@@ -123,7 +123,7 @@ def _differences(found: Explanation) -> Mask:
 
 def first_wrong(found: Explanation) -> int | None:
     """The number of the first update that is not the right one."""
-    wrong = _differences(found).any(axis=1)
+    wrong = differences(found).any(axis=1)
     if found.reading.grows:
         return 1
     return int(wrong.argmax()) + 1 if wrong.any() and found.factor else None
@@ -153,7 +153,7 @@ def comparison(found: Explanation, heading: str = "right") -> list[Paragraph]:
     if not comparable(found):
         return []
     before, after = r.path[update - 1], r.path[update]
-    right, differs = before + found.right_steps()[update - 1], _differences(found)[update - 1]
+    right, differs = before + found.right_steps()[update - 1], differences(found)[update - 1]
     rows = [(f"update {update}", "before", heading, "your program", "")]
     for place in sorted(np.argsort(~differs, kind="stable")[:_MOST_SHOWN]):
         numbers = (shown(each[place]) for each in (before, right, after))
@@ -161,54 +161,6 @@ def comparison(found: Explanation, heading: str = "right") -> list[Paragraph]:
     width = max(len(row[0]) for row in rows)
     texts = (f"{name:{width}} {a:>13} {b:>13} {c:>13}   {note}" for name, a, b, c, note in rows)
     return verbatim([(text.rstrip(), "")] for text in texts)
-
-
-def _why_stuck(r: Reading, touches: Mask, source: Source) -> str:
-    stuck = owners(r, touches)
-    if line := r.loop.floor_division:
-        return (
-            f"See the // at {source.where(line)}: it divides and then drops the decimals, so "
-            "1 // 3 is 0. A single / keeps them."
-        )
-    if any(each.last.trainable for each in stuck):
-        if not r.loop.outline.calls("backward", r.loop.lines):
-            return "The loop never calls `backward()`, so there is no gradient to step by."
-        if not r.loop.outline.calls("step", r.loop.lines) and not r.loop.updates_of(stuck):
-            return "The loop works out the gradient, but never calls the optimiser's `step()`."
-        return (
-            "See that `zero_grad()` does not come between `backward()` and the step, and that the "
-            "step is made on these very parameters."
-        )
-    if not any(each.target == v.word for each in r.loop.statements for v in stuck):
-        return "The loop works out a new value, but never stores it under that name."
-    written = [
-        s.line for s in r.loop.statements for v in stuck if s.target == v.word and not s.passed
-    ]
-    only_local = all(each.name.isidentifier() and each.first_size == 1 for each in stuck)
-    handed_back = any(re.match(r"\s*(global|nonlocal)\b", line) for line in source.lines)
-    in_a_loop = any(map(r.loop.outline.loop_around, written))
-    if written and only_local and not (handed_back or in_a_loop):
-        return (
-            f"The update at {source.where(written[0])} is in another function. A new value given "
-            "to a name there is lost, unless the function returns it and the loop stores it."
-        )
-    return (
-        "Either the step comes to 0, or its result never reaches the variable that the next "
-        "update reads. Print the derivative and the rate just before the update."
-    )
-
-
-def _zeroing(r: Reading) -> str:
-    if any(each.last.trainable for each in r.layout.variables):
-        if r.loop.mentions("^zero_"):
-            return "Zero every gradient in every turn of this loop, before `backward()`."
-        return "PyTorch adds each gradient to the last. Call `zero_grad()` before `backward()`."
-    if r.batches:
-        return (
-            "The update is inside the loop that adds up the rows. Move it out, so that it comes "
-            "after all the rows, and starts as far in as that loop's `for` does."
-        )
-    return "Set the totals back to 0 at the top of each update, and not only before the loop."
 
 
 def _scaling(r: Reading) -> str:
@@ -241,9 +193,9 @@ def named(found: Explanation, fault: Fault, source: Source) -> list[Paragraph]:
     r, bug = found.reading, fault.bug
     at_fault = owners(r, fault.touches)
     advice = bug.advice.format(
-        who=_names(r, fault.touches),
-        w=_names(r, ~r.is_bias),
-        b=_names(r, r.is_bias),
+        who=names_of(r, fault.touches),
+        w=names_of(r, ~r.is_bias),
+        b=names_of(r, r.is_bias),
         x=r.table.inputs.name,
         y=r.table.targets.name,
         n=r.rows,
@@ -252,8 +204,8 @@ def named(found: Explanation, fault: Fault, source: Source) -> list[Paragraph]:
         absolute=source.where(r.loop.absolute_value or 0),
         line=source.where(r.loop.line_of(at_fault)),
         lines=listed(source.where(each.line) for each in repeated_updates(r, fault.touches)),
-        cause=_why_stuck(r, fault.touches, source),
-        zeroing=_zeroing(r),
+        cause=why_stuck(r, fault.touches, source),
+        zeroing=zeroing(r),
         **dict(fault.details),
     )
     title = " ".join([bug.title, *(f"[{each}]" for each in bug.ids)])
@@ -321,95 +273,6 @@ def what_to_print(found: Explanation) -> str:
         f"{r.table.inputs.name}, plus any bias. Its error is that minus its target. Work one row "
         "by hand, and find the first number that differs."
     )
-
-
-def _stray_predictions(r: Reading) -> Iterator[str]:
-    """Where the program holds a chance for each row, and they are not the model's."""
-    wanted = r.model.predict(r.sums(r.path[0]))
-    held = [
-        (each.name, value.numbers.ravel())
-        for each in r.loop.visit.variables
-        if each.moves and not each.values[0] and (value := each.values[1])
-        if value.numbers.size == len(wanted) and r.loop.distance(each.word) <= 2
-    ]
-    errors = np.abs(wanted - r.targets)
-    if any(np.allclose(np.abs(v), each, 1e-4) for _, v in held for each in (wanted, errors)):
-        return
-    for name, values in held if r.model.squashes else ():
-        if ((values > 0) & (values < 1)).all():
-            row = int(np.abs(values - wanted).argmax())
-            yield (
-                f"In update 1, {name} holds {shown(values[row])} for row {row}, where a logistic "
-                f"model predicts 1 / (1 + exp(−z)) = {shown(wanted[row])}. If those are the "
-                "predictions, begin with that line."
-            )
-            return
-
-
-def _one_step_for_all(r: Reading) -> Iterator[str]:
-    steps = np.diff(r.path, axis=0)[:, ~r.is_bias]
-    inputs = r.inputs[:, ~r.is_bias]
-    if (
-        (inputs != inputs[:, :1]).any()
-        and steps.any()
-        and np.allclose(steps, steps[:, :1], 1e-6, 0)
-    ):
-        yield (
-            "Every weight takes the same step, where each needs a derivative of its own. A mean "
-            "or a sum over a whole table gives one number: over the rows alone, it needs `axis=0`."
-        )
-
-
-def _beyond_the_errors(found: Explanation) -> Iterator[str]:
-    """A penalty is 0 while the weights are, so a wrong one shows only once they have moved."""
-    r, differs = found.reading, _differences(found)
-    named = [n.name for n in r.loop.numbers if n.distance <= 1 and STRENGTH.search(n.name)]
-    only_later = differs.any() and not differs[0].any() and not r.path[0, ~r.is_bias].any()
-    if named and only_later and not differs[:, r.is_bias].any():
-        yield (
-            f"Only the weights differ, and only once they have left 0, so look at the term with "
-            f"{named[0]}. An update needs a penalty's derivative, and not the penalty: for L2, a "
-            f"multiple of {named[0]} times each weight, with no square and no sum."
-        )
-
-
-def _same_targets(r: Reading) -> Iterator[str]:
-    """A batch of targets that stays as it is, beside a batch that changes."""
-    targets, written = r.in_full.targets, {each.target for each in r.loop.statements}
-    held = [
-        v for v in r.loop.visit.variables if v.word in written and r.loop.distance(v.word) < FAR
-    ]
-    for each in held if r.loop.picks_rows and r.updates > 1 else ():
-        batch = each.last.numbers
-        if not each.moves and 1 < batch.size < len(targets) and np.isin(batch, targets).all():
-            yield (
-                f"{each.name} holds the same {batch.size} numbers in every update watched. If "
-                "those are a batch's targets, take them from the same rows as its inputs."
-            )
-
-
-def observations(found: Explanation) -> Iterator[str]:
-    """What is plainly true of updates that no known mistake gives."""
-    r, update = found.reading, first_wrong(found)
-    yield from _stray_predictions(r)
-    yield from _one_step_for_all(r)
-    yield from _beyond_the_errors(found)
-    yield from _same_targets(r)
-    if found.factor and np.allclose(np.diff(r.path, axis=0), found.right_steps(), 1e-3, 0):
-        yield (
-            "Every step is within 0.1% of that of descent. If the program finds its gradient by "
-            "nudging, or rounds its numbers, that is to be expected."
-        )
-    if update and not r.grows and not (differs := _differences(found)[update - 1]).all():
-        yield f"Here only {_names(r, differs)} is off, so begin with its derivative and its update."
-    first, last = r.loss(r.path[0]), r.loss(r.path[-1])
-    if last > first and not r.grows:
-        yield (
-            f"Over {counted(r.updates, 'update')}, the mean {r.model.loss_title} rises from "
-            f"{number(first, 4)} to {number(last, 4)}."
-        )
-    elif (end := Ending(found).last) is not None and not r.loss(end) <= first:
-        yield where_it_ends(found)
 
 
 def out_of_reach(diagnosis: Diagnosis) -> str:
