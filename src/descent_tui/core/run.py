@@ -129,6 +129,7 @@ class Run:
         """After any number of updates, or the last one if they overflow before it."""
         check_update(number)
         state = self._latest
+        # Not `compute`: its call and its clock would slow each update of a small model.
         while state.number < number and math.isfinite(state.loss):
             state = self._extend()
         if number < state.number:
