@@ -1,9 +1,22 @@
 """Softmax regression's exact fit, and the network that classifies."""
 
+import math
+
 import numpy as np
 import pytest
 
-from descent_tui.core import L1, L2, Classifier, Dataset, Logistic, Network, Setup, Trainer, tuned
+from descent_tui.core import (
+    L1,
+    L2,
+    Classifier,
+    Dataset,
+    Logistic,
+    LogLoss,
+    Network,
+    Setup,
+    Trainer,
+    tuned,
+)
 from descent_tui.core.parts.activations import tanh
 from descent_tui.core.tuning import most_updates
 from descent_tui.errors import InputError
@@ -92,3 +105,14 @@ def test_the_defaults_get_round_a_two_turn_spiral():
 def test_a_large_layers_tanh_is_numpys():
     sums = np.append(np.random.default_rng(0).normal(0, 5, 5000), [-1e300, 0, 1e300])
     assert np.abs(tanh(sums) - np.tanh(sums)).max() < 1e-15
+
+
+@pytest.mark.parametrize("rows", [511, 513, 20_000])
+@pytest.mark.parametrize("margin", [0, 5, 40, 700])
+def test_the_log_loss_of_many_rows_keeps_its_digits(rows, margin):
+    random = np.random.default_rng(rows)
+    labels = random.integers(2, size=rows).astype(float)
+    sums = (2 * labels - 1) * (margin + random.normal(size=rows))
+    each = (math.log1p(math.exp(z * (1 - 2 * y))) for z, y in zip(sums, labels, strict=True))
+    total, _ = LogLoss().measure(sums.copy(), labels)
+    assert total == pytest.approx(math.fsum(each), rel=1e-13, abs=0)

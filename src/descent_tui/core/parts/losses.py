@@ -20,6 +20,8 @@ from descent_tui.errors import InputError
 Terms = Sequence[Expression]
 
 _ROWS_IN_CACHE = 8192
+_FACTORS = 512  # each is at most 2, so their product cannot overflow
+_SMALL_LOSS = 1e-3
 _FIRST_ROWS = 100
 
 
@@ -213,7 +215,7 @@ class LogLoss(LabelLoss):
                 targets[first : first + _ROWS_IN_CACHE],
             )
             small = np.exp(-np.abs(sums))
-            total += float((np.maximum(sums * (1 - 2 * wanted), 0) + np.log1p(small)).sum())
+            total += _log_loss_total(np.maximum(sums * (1 - 2 * wanted), 0), small)
             np.subtract(np.maximum(small, sums >= 0) / (1 + small), wanted, out=sums)
         return total, z
 
@@ -222,7 +224,9 @@ class LogLoss(LabelLoss):
         return Softmax(count) if count > 2 else self
 
     def bend(self, z: Vector) -> Vector:
-        return sigmoid(z) * sigmoid(-z)
+        small = np.exp(-np.abs(z))
+        bends: Vector = small / (1 + small) ** 2
+        return bends
 
     def likeliest(self, z: Matrix) -> Vector:
         return (z >= 0).astype(float)
@@ -232,6 +236,17 @@ class LogLoss(LabelLoss):
 
     def formula(self, predictions: Terms, errors: Terms, wanted: Terms) -> Expression:
         return EITHER(wanted[0], -LN(predictions[0]), -LN(1 - predictions[0]))
+
+
+def _log_loss_total(wrongness: Vector, small: Vector) -> float:
+    """Σ wrongness + ln(1 + small). For many rows it takes the log of products, which is several
+    times quicker, unless the loss is so small that adding 1 would cost it digits."""
+    if len(small) >= _FACTORS:
+        products = np.multiply.reduceat(1 + small, range(0, len(small), _FACTORS))
+        total = float(wrongness.sum() + np.log(products).sum())
+        if total > _SMALL_LOSS * len(small):
+            return total
+    return float((wrongness + np.log1p(small)).sum())
 
 
 @dataclass(frozen=True)
