@@ -29,10 +29,14 @@ def run(command: Sequence[str], env: Mapping[str, str]) -> Outcome:
 
 def _launch(command: Sequence[str]) -> Outcome:
     start = now()
-    output = subprocess.check_output(command, stdin=subprocess.DEVNULL, encoding="utf-8")
+    done = subprocess.run(
+        command, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", check=False
+    )
     ms = 1e3 * (now() - start)
+    if done.returncode:
+        sys.exit(done.stderr or done.returncode)
     return Outcome(
-        ms, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / _RSS_PER_MIB, output
+        ms, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / _RSS_PER_MIB, done.stdout
     )
 
 
