@@ -265,9 +265,14 @@ def available(lab: Lab) -> list[str]:
 
 def neighbour(lab: Lab, direction: int) -> str:
     """The view after the lead, or before it. Those that the page asked for come first."""
-    usable = [view for view in available(lab) if view == lab.lead or PANELS[view].in_cycle(lab)]
+    usable = available(lab)
     views = [view for view in dict.fromkeys((*lab.views, *usable)) if view in usable]
-    return views[(views.index(lab.lead) + direction) % len(views) if lab.lead in views else 0]
+    if lab.lead in views:
+        views = views[::direction]
+        after = views.index(lab.lead) + 1
+        views = views[after:] + views[:after]
+    # The bottom line asks in every frame, so only the panels on the way are tried.
+    return next(view for view in views if view == lab.lead or PANELS[view].in_cycle(lab))
 
 
 def wanted(lab: Lab) -> list[str]:
