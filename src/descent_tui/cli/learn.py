@@ -2,13 +2,12 @@
 
 import argparse
 import gc
-import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from descent_tui.cli.labs import options_from, source_from, table_from
-from descent_tui.cli.output import terminal_for
+from descent_tui.cli.output import has_screen, terminal_for
 from descent_tui.course.content.lessons import Course
 from descent_tui.datafiles import ColumnsNeeded, DecimalNeeded
 from descent_tui.desk.desk import Desk
@@ -29,8 +28,7 @@ if TYPE_CHECKING:
 def run(args: argparse.Namespace) -> int:
     gc.disable()  # until the first frame: starting up makes many objects and little garbage
     terminal = terminal_for(args)
-    has_screen = sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
-    plain = args.plain or not has_screen
+    plain = args.plain or not has_screen()
     desk = _desk(args)
     unsaved = ""
 

@@ -15,7 +15,7 @@ from descent_tui.core.run import check_update
 from descent_tui.core.setup import Plan
 from descent_tui.errors import InputError
 from descent_tui.lab.catalog import Source
-from descent_tui.lab.configuring import configured, optimizer_asked
+from descent_tui.lab.configuring import LESSON_UPDATES, configured, optimizer_asked
 from descent_tui.lab.hills import HILLS
 from descent_tui.lab.options import SETUP_OPTIONS, Options, refuse_strays, switch
 from descent_tui.lab.subject import Subject, subject_of
@@ -266,7 +266,10 @@ class Lab:
 
     def _unscaled_like_this(self) -> dict[str, str | None]:
         """Options for an unscaled run as long as this one, for comparing the two."""
-        return {"steps": str(max(100, self.length)), "optimizer": optimizer_asked(self.options)}
+        return {
+            "steps": str(max(LESSON_UPDATES, self.length)),
+            "optimizer": optimizer_asked(self.options),
+        }
 
     def with_rate(self, rate: float) -> Self:
         """Only the rate changes: whatever had been chosen along with the old one stays."""
@@ -277,7 +280,7 @@ class Lab:
             kept["scale"] = switch(self.setup.scale)
             kept |= {"reshape": "on"} if self.setup.reshape else {}
         if self.plan.stop_early:
-            kept["steps"] = str(max(100, self.length))
+            kept["steps"] = str(max(LESSON_UPDATES, self.length))
         return self.changed(**kept, rate=repr(rate))
 
     def with_data(self, data: Dataset) -> Self:

@@ -306,7 +306,7 @@ def describe_map(readout: Readout) -> str:
         return f"{text} The rest of the map is dark."
     curvature = readout.plan.objective.curvature
     if curvature and 0 < curvature.steepest < math.inf:
-        stretch = curvature.steepest / curvature.flattest
+        stretch = _stretch(readout.plan.objective)
         valley = f"a long valley, {number(stretch, 2)} times more curved across than along"
         text += f" The loss is {'a round bowl' if stretch < 3 else valley}."
     if readout.optimum:
