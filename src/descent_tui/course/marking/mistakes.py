@@ -52,10 +52,6 @@ class Mistake:
             return False
         return not self.needs_column or paper.formulas.has_column(self.needs_column)
 
-    def papers(self, paper: Paper) -> list[Paper]:
-        """The paper redone from the first wrong rule on, once for each variant."""
-        return [paper.under(rules) for rules in self.variants] if self.applies_to(paper) else []
-
 
 def _is_bias(p: Paper, place: int) -> bool:
     return not p.formulas.is_weight[place]

@@ -179,11 +179,6 @@ class Paper:
         old = {Cell("old", place): value for place, value in enumerate(params)}
         return self.redone(self.formulas.kinds[0], self.changes).with_values(old)
 
-    def next_update(self) -> Self:
-        """The paper for the following update. Only for plain descent, which has no memory."""
-        moved = [self("update", place) for place in range(len(self.parameters))]
-        return replace(self.starting_at(moved), before=self)
-
     def under(self, rules: Rules) -> Self:
         """The same paper, redone from the first of these rules on."""
         return self.redone(min(rules, key=self.formulas.kinds.index), rules)
