@@ -15,7 +15,7 @@ from descent_tui.lab.readout import Readout
 from descent_tui.lab.state import Lab
 from descent_tui.lab.verdict import CHOSEN, judge
 from descent_tui.text.charset import Spell
-from descent_tui.text.numbers import number
+from descent_tui.text.numbers import counted, number
 from descent_tui.text.styled import plain
 
 _ROWS, _WEIGHTS = 10, 3
@@ -103,7 +103,7 @@ def _working(readout: Readout, spell: Spell) -> Iterator[str]:
     *rows, totals = map(plain, table.grid(table.columns(readout, slice(_ROWS), weights), spell))
     yield from rows
     if count > _ROWS:
-        yield f"  … and {count - _ROWS} more rows"
+        yield f"  … and {counted(count - _ROWS, 'more row')}"
     yield totals
     yield from (f"  {plain(line)}" for line in table.working(readout, weights))
     yield from (f"  {note}" for note in table.unit_notes(readout, weights))

@@ -22,6 +22,7 @@ from descent_tui.errors import InputError
 from descent_tui.lab.controls import Control
 from descent_tui.lab.readout import Readout
 from descent_tui.lab.state import Lab
+from descent_tui.text.numbers import counted
 
 _UNDO_DEPTH = 200
 _EDITS_PUT_AWAY = 'Your edited data is put away, unsaved: "open" (o) brings it back.'
@@ -220,4 +221,4 @@ class Desk:
         """End a long run where it has got to."""
         self.lab = self.lab.cut_short()
         self.playback.pause()
-        self.tell(f"Stopped after {self.lab.length} updates.")
+        self.tell(f"Stopped after {counted(self.lab.length, 'update')}.")
