@@ -9,6 +9,8 @@ import pytest
 from matplotlib.figure import Figure
 
 from descent_tui.cli import main
+from descent_tui.desk.actions import BY_NAME
+from tests.learner import lab_desk
 
 
 @pytest.fixture
@@ -137,3 +139,13 @@ def test_without_matplotlib_only_plots_are_refused(run):
     script += "assert main(['train']) == 0; sys.exit(main(['train', '--plot', 'a.png']))"
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, errors="replace")
     assert done.returncode == 2 and "pip install matplotlib" in done.stderr
+
+
+def test_a_plot_that_is_cancelled_too_late_is_reported_as_saved(tmp_path):
+    desk, path = lab_desk(), tmp_path / "a.svg"
+    desk.train()
+    BY_NAME["save-plot"](desk)
+    desk.dialogs.submit(str(path))
+    desk.dialogs.job.run()
+    desk.dialogs.cancel_job()
+    assert path.exists() and desk.dialogs.notice.text == f"Saved {path}."

@@ -229,6 +229,6 @@ class Dialogs:
             return
         job.cancel()
         if job.file and job.completed:
-            job.then(None)
+            job.then(job.result)
         else:
             self.tell("Cancelled. No file was written." if job.file else "Cancelled.")

@@ -18,14 +18,15 @@ class Job:
     fraction: float = 0.0
     cancelled: bool = False
     completed: bool = False
+    result: Any = None
     _running: threading.Lock = field(default_factory=threading.Lock)
 
     def run(self) -> Any:
         with self._running:
             self._report(0.0)
-            result = self.work(self._report)
+            self.result = self.work(self._report)
             self.completed = True
-            return result
+            return self.result
 
     def cancel(self) -> None:
         """A job that writes is waited for, so that it has removed its unfinished file."""
