@@ -22,6 +22,10 @@ def test_a_link_sets_the_run_and_the_view():
     assert linked("rate = 0.05\nstep=100\nview=loss%2Cmap\nlog=ON") == lab
 
 
+def test_a_link_nudges_a_parameter_whose_name_is_a_capital():
+    assert linked("function=A^2 + 3*B^2&nudge=B").nudged == "B"
+
+
 def test_a_new_rate_restarts_and_an_empty_value_restores_the_default():
     lab = followed(linked("start=10,5&rate=0.05&step=7"), "rate=", built_in())
     assert (lab.setup.rate, lab.shown, lab.step().loss) == (0.001, 0, 825)

@@ -35,6 +35,8 @@ def one_of(choices: Iterable[str]) -> Callable[[str], str]:
     known = list(choices)
 
     def read(text: str) -> str:
+        if text in known:  # a formula's parameter may be a capital
+            return text
         if text.lower() not in known:
             raise InputError(f"{quoted(text)} is not one of {', '.join(known)}.")
         return text.lower()
