@@ -6,10 +6,11 @@ from textual.events import MouseMove
 
 from descent_tui.cli import make_app
 from descent_tui.core.formulas.formula import formula_for
-from descent_tui.desk.actions import ACTIONS
+from descent_tui.desk.actions import ACTIONS, BY_NAME
 from descent_tui.lab.hills import HILLS
 from descent_tui.lab.panels import available
 from descent_tui.lab.state import Lab
+from tests.learner import lab_desk
 
 BOWL = ["--function", "x^2 + 3*y^2", "--start", "x=2,y=1", "--rate", "0.1"]
 NAMES = ("Plain", "Momentum", "AdaGrad", "RMSProp", "Adam")
@@ -159,3 +160,11 @@ async def test_a_formula_can_be_opened_again_after_many_others():
             app = make_app(["lab", "--function", "x^2 + 0*x", "--start", "3", "--rate", "0.1"])
             async with app.run_test(size=(120, 40)):
                 assert "∂f/∂x = " in app.screen_text()
+
+
+def test_the_nudge_goes_round_a_formula_that_has_a_t_of_its_own():
+    desk, nudged = lab_desk("function=s^2 + 3*t^2&nudge=s"), []
+    for _ in range(4):
+        BY_NAME["nudge"](desk)
+        nudged.append(desk.lab.nudged)
+    assert nudged == ["s", "t", "s", "t"]

@@ -73,7 +73,7 @@ def _pick_nudge(desk: Desk) -> None:
     """Pressed again, it goes on to the next thing that can be nudged."""
     lab, readout = desk.lab, desk.readout
     if desk.view.picked == NudgeSize():
-        targets = (*readout.names, "t")
+        targets = list(dict.fromkeys((*readout.names, "t")))  # a formula may have its own t
         lab = replace(lab, nudged=targets[(targets.index(target(readout)) + 1) % len(targets)])
     if lab.lead == "slope":  # its chord is the nudge, and goes once every knob has had a turn
         lab = replace(lab, chord=not (lab.chord and desk.lab.nudged == "t" != lab.nudged))
