@@ -202,6 +202,12 @@ def test_a_worksheet_has_blanks_and_its_key_has_the_working(course, folder):
     assert not re.search(r"23|1\.7", sheet)
 
 
+def test_a_worksheet_lists_the_code_panel_that_a_question_needs(course):
+    sheet = course("worksheet", "--lesson", "in-code")[1]
+    page = sheet.partition("Why gradients are zeroed")[2].partition("###")[0]
+    assert re.search(r"^> dw = .* # -429\.6$", page, re.MULTILINE)
+
+
 def test_the_built_in_worksheet_is_fit_for_paper(course):
     status, sheet, _ = course("worksheet", "--lesson", "first-neuron")
     assert status == 0

@@ -65,6 +65,9 @@ def pictures(lab: Lab) -> Iterator[str]:
             yield f"{PANELS[view].title}: {told}"
         elif view == "table":
             yield from _table(readout)
+        elif view == "code" == lab.lead:
+            listing = (each.text for each in TEXT_PANELS[view].paragraphs(readout, 0))
+            yield "\n".join(["```python", *listing, "```"])
         elif view not in _DRAWN_IN_TEXT:
             lines = (each.text.strip() for each in TEXT_PANELS[view].paragraphs(readout, 0))
             known = (" ".join(line.split()) for line in lines if line and UNKNOWN not in line)

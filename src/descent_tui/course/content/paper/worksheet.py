@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from textwrap import indent
 
 from descent_tui.course.content.context import Context
 from descent_tui.course.content.exercises import ByHand, Exercise, Goal, Program
@@ -83,7 +84,7 @@ class _Printer:
             lines = [pictures.given(lab), *lines, *map(for_paper, pictures.pictures(lab))]
             # A picture that has not changed is not told twice in a row.
             lines[2:], self._shown = [e for e in lines[2:] if e not in self._shown], lines[2:]
-        return ["\n>\n".join(f"> {line}" for line in lines if line)]
+        return ["\n>\n".join(indent(line, "> ") for line in lines if line)]
 
 
 def _needs_a_computer(exercise: Exercise) -> bool:
