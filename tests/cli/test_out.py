@@ -72,6 +72,7 @@ def test_the_ending_of_the_name_chooses_csv_or_json(run):
     ("command", "cause"),
     [
         ("train --out plot.png", "End the name with .txt"),
+        ("train --out a.xlsx", "End the name with .csv"),
         ("train --format json --out a.csv", "End the name with .json"),
         ("code --out a.ipynb", "End the name with .py"),
         ("train --force", "needs --out"),

@@ -56,13 +56,20 @@ def _kind(args: argparse.Namespace) -> str:
 
 @contextlib.contextmanager
 def _to_file(args: argparse.Namespace) -> Iterator[None]:
-    from descent_tui.datafiles.whole_file import FileExists, check_suffix, whole_text_file
+    from descent_tui.datafiles.whole_file import (
+        FileExists,
+        check_csv_name,
+        check_suffix,
+        whole_text_file,
+    )
 
     path, name = args.out, printable(str(args.out))
     if getattr(args, "task", "worksheet") != "worksheet":
         raise InputError("--out and --force are only for descent-tui course worksheet.")
     if getattr(args, "format", None) == "table" and path.suffix.lower() in (".csv", ".json"):
         args.format = path.suffix.lower().removeprefix(".")
+    if hasattr(args, "format") and path.suffix.lower() in (".xlsx", ".xls", ".ods"):
+        check_csv_name(path)
     check_suffix(path, *_KINDS[_kind(args)])
     if _is_read(path, args):
         raise InputError(f"{name} is what this command reads. Give --out another name.")

@@ -111,7 +111,8 @@ class PlainMode:
         prompt = desk.dialogs.prompt
         word, _, value = line.partition(" ")
         is_command = action_for(word) is not None or word.lower() in ("page", "look")
-        is_command = is_command and not value.startswith("=")  # w = 0.44 is an answer
+        if value.startswith("=") and not (word.lower() == "answer" and _takes_words(desk)):
+            is_command = False  # w = 0.44 is an answer
         ask = desk.page.ask if desk.page and desk.page.is_open else None
         is_sentence = len(line.split()) >= _WORDS_IN_A_SENTENCE and word.lower() != "answer"
         if prompt and prompt.mode.takes_any_line:
@@ -221,6 +222,10 @@ class PlainMode:
         elif value and desk.dialogs.menu:
             names = [item.label[0][0] for item in desk.dialogs.menu.items]
             self._choose(str(names.index(value) + 1) if value in names else value)
+
+
+def _takes_words(desk: Desk) -> bool:
+    return bool(desk.page and desk.page.ask and desk.page.ask.mode == Mode.TEXT)
 
 
 def run_plain(desk: Desk, spell: Spell = as_is) -> None:

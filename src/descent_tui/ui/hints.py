@@ -65,7 +65,7 @@ def _at_prompt(desk: Desk, prompt: Prompt) -> list[Hint]:
     else:
         keys = [_hint("enter", "check")]
     if BY_NAME["hint"].offered(desk) and not prompt.text:
-        keys += [_hint("h", "hint"), _hint("!", "show me")]
+        keys += [_hint("h", "hint"), *([] if page.is_held else [_hint("!", "show me")])]
     if page.filling and BY_NAME["explain"].offered(desk) and not prompt.text:
         keys.append(_hint("y", "why"))
     if desk.lab.lead:

@@ -85,11 +85,14 @@ def _is_open(desk: Desk) -> bool:
 
 def _has_hint(desk: Desk) -> bool:
     page = desk.page
-    return bool(page and page.exercise and (page.filling or page.exercise.hints))
+    if page is None or page.sealed:
+        return False
+    return bool(page.exercise and (page.filling or page.exercise.hints))
 
 
 def _is_stuck(desk: Desk) -> bool:
-    return bool(desk.page and (desk.page.work.answers or desk.page.work.hints))
+    page = desk.page
+    return bool(page and not page.is_held and (page.work.answers or page.work.hints))
 
 
 def _reset_lesson(desk: Desk) -> None:
