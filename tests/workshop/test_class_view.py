@@ -66,7 +66,7 @@ async def test_the_class_is_live_and_the_projector_names_nobody(tmp_path, visito
         await teacher.sees(r"A number.*\n. +2 +Bias left out \[forgot-bias\]")
 
         await teacher.press("escape", "down", "enter")
-        await teacher.sees(r"(?s)─ Ana ─.*30; 35.*Wrote: \[@click=app.quit\]=1\+1")
+        await teacher.sees(r"(?s)─ Ana \(.*30; 35.*Wrote: \[@click=app.quit\]=1\+1")
 
         await teacher.press("p")
         for _ in range(5):

@@ -241,3 +241,11 @@ def test_a_cell_that_is_entered_again_counts_while_the_table_is_open():
 def test_the_log_gives_the_time_of_the_news(capsys):
     _log(News("Old.", at=86400 * 180))
     assert capsys.readouterr().out.startswith("1970-06-")
+
+
+def test_a_merged_miss_after_the_right_answer_is_listed_after_it(room):
+    room.answer("kim", "number", "30", "35")
+    room.answer("kim2", "number", "12")
+    room.store.merge("kim2", Learner("kim", "kim", "secret"))
+    entry = room.look("number")[1]["kim"]
+    assert (entry.earlier_answers, entry.answer, entry.later_answers) == (["30"], "35", ["12"])

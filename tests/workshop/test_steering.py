@@ -5,13 +5,14 @@ import json
 import shutil
 import sqlite3
 import stat
+import time
 from contextlib import closing
 from functools import partial
 
 import asyncssh
 import pytest
 
-from descent_tui.course.progress.store import FILE_NAME, Learner, Store
+from descent_tui.course.progress.store import FILE_NAME, Holdings, Learner, Place, Store
 from descent_tui.course.progress.work import Event
 from descent_tui.errors import InputError
 from descent_tui.workshop.control import Control, connect_in
@@ -330,3 +331,50 @@ async def test_an_edited_data_set_waits_for_the_reload(serve, visitors, course):
     cy = await visitors.join(server.port, "Cy", term=None)
     cy.type("open flat\ntable\n")
     await cy.reads("777")
+
+
+async def test_a_half_typed_number_is_marked_by_the_reloaded_key(serve, visitors, course):
+    server = await serve(course=course)
+    ana = await visitors.join(server.port, "Ana")
+    ana.type("n3")
+    await ana.sees("> 3")
+    lesson = course / "lessons" / "one.md"
+    lesson.write_text(lesson.read_text().replace('"35"', '"36"').replace("five?", "six?"))
+    await command(server, "reload")
+    await ana.sees("plus six?")
+    ana.type("6\r")
+    await ana.sees("✓ 36")
+
+
+async def test_a_merge_shows_both_drafts_and_keeps_the_old_name(serve, visitors):
+    server = await serve()
+    pat, other = [await visitors.join(server.port, name) for name in ("Pat", "Pat2")]
+    await visitors.join(server.port, "Gus", term=None)
+    pat.type("nnaone")
+    other.type("nnatwo")
+    await asyncio.gather(pat.sees("> one"), other.sees("> two"))
+    await command(server, "merge", "Pat2", "Pat")
+    await pat.sees("> one two")
+    pat.type(" three")
+    await pat.sees("> one two three")
+    assert "was the name of Pat," in await command(server, "rename", "Gus", "pat2", status=2)
+    await command(server, "rename", "Pat", "Pat2")
+
+
+async def test_an_import_does_not_move_someone_who_is_here(serve, visitors):
+    server = await serve()
+    await visitors.join(server.port, "Ana")
+    await overview_when(server, lambda o: o["learners"][0]["page"] == "the-start")
+    with closing(Store.open(server.folder)) as store:
+        at_home = Place("", "small", "one", "by-hand", time.time() + 1)
+        assert store.take_in("ana", Holdings([], [at_home], []), time.time()) == 1
+    overview = await asker(server)("overview")
+    assert overview["learners"][0]["page"] == overview["tally"]["page"] == "the-start"
+
+
+async def test_an_answer_in_words_may_start_with_an_equals_sign(serve, visitors):
+    server = await serve()
+    bo = await visitors.join(server.port, "Bo", term=None)
+    bo.type("next\nnext\nanswer =SUM(1,2)\nquit\n")
+    await bo.leaves()
+    assert server.answers("Bo") == {"note": "=SUM(1,2)"}

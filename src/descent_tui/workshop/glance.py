@@ -22,7 +22,8 @@ _MOST_ENTRIES = 8
 
 def glance_at(desk: Desk) -> Glance:
     try:
-        facts = [*_on_the_page(desk), *_in_the_lab(desk)]
+        hand = "Hand", "It is up: d lowers it." if desk.classroom.hand else ""
+        facts = [hand, *_on_the_page(desk), *_in_the_lab(desk)]
     except InputError as error:
         facts = [("Fault", str(error))]
     return Glance([(label, _shortened(text)) for label, text in facts if text])

@@ -12,6 +12,7 @@ from descent_tui.course.open_page import OpenPage
 from descent_tui.desk.actions import BY_NAME
 from descent_tui.desk.actions.contents import go_to_page
 from descent_tui.desk.desk import Desk
+from descent_tui.desk.dialogs import Mode
 from descent_tui.desk.session import Session
 from descent_tui.desk.share import within_share
 from descent_tui.errors import InputError
@@ -57,14 +58,16 @@ class GuestDesk(Desk):
     def attempt(self) -> Iterator[None]:
         with super().attempt():
             yield
-            if self._is_stale and self.reader and not (self.dialogs.prompt or self.dialogs.menu):
+            if self._is_stale and self.reader and self._can_open_afresh:
                 self._open_afresh()
         page, since = self.page, self._status.since
         away = "" if self.reader else self.pages.title if self.pages else "The lab"
         if page is not self._open_page:
-            self._open_page, since = page, time.time() if away else 0.0
+            self._open_page, since = page, time.time()
         exercise = page.exercise.id if away and page and page.exercise else ""
-        status = Presence(away, self.session.progress.problem, self.classroom.hand, exercise, since)
+        place = (self.reader.lesson.id, page.page.id) if self.reader and page else None
+        problem, hand = self.session.progress.problem, self.classroom.hand
+        status = Presence(away, problem, hand, exercise, since, place)
         if status != self._status:
             self._status = status
             self._inform(status)
@@ -90,12 +93,14 @@ class GuestDesk(Desk):
                 self.tell("Your teacher has seen your hand.")
             case messages.Renamed(name):
                 self.session.progress.read_again()
-                self._mark_stale()
+                self._is_stale = True
+                if (prompt := self.dialogs.prompt) and prompt.on_page and prompt.mode is Mode.TEXT:
+                    self.answers.start()  # a merge may have added to the draft
                 self.tell(f"Your teacher has saved your work under the name {printable(name)}.")
             case messages.Reload(folder):
                 with contextlib.suppress(InputError, OSError):  # the next reload is under way
                     self.session = self.session.with_course(read_whole(course_in(folder)))
-                    self._mark_stale()
+                    self._is_stale = True
                     self.tell("Your teacher has updated the course.")
             case messages.Look():
                 self._inform(glance_at(self))
@@ -127,16 +132,17 @@ class GuestDesk(Desk):
             self.answers.check_lab()
             self.tell("Your teacher has revealed the answer.")
 
-    def _mark_stale(self) -> None:
-        """An empty field has nothing to lose, so the page need not wait for it."""
-        self._is_stale = True
-        if (prompt := self.dialogs.prompt) and prompt.on_page and not prompt.text:
-            self.dialogs.leave_prompt()
+    @property
+    def _can_open_afresh(self) -> bool:
+        """Writing is finished first. A number is not, or it would be marked by the old key."""
+        prompt = self.dialogs.prompt
+        is_busy = prompt and (not prompt.on_page or (prompt.mode is Mode.TEXT and prompt.text))
+        return not (is_busy or self.dialogs.menu)
 
     def _open_afresh(self) -> None:
         """The learner's lab stays as it is, unless the page or its exercise has changed."""
         self._is_stale = False
-        before, lab, view = self.page, self.lab, self.view
+        before, lab, view, prompt = self.page, self.lab, self.view, self.dialogs.prompt
         self.read(self.session.reader())
         assert before and self.page
         was_missed = before.is_open and before.work.answers and before.page.id == self.page.page.id
@@ -145,6 +151,10 @@ class GuestDesk(Desk):
         if _what_sets_the_lab(before) == _what_sets_the_lab(self.page):
             self.set_lab(lab, undoable=False)
             self.view = view
+        if prompt and prompt.text and before.page.exercise_id == self.page.page.exercise_id:
+            self.answers.start()
+            if (field := self.dialogs.prompt) and field.mode is prompt.mode:
+                field.text, field.caret = prompt.text, prompt.caret
 
 
 def _what_sets_the_lab(page: OpenPage) -> object:

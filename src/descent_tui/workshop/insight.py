@@ -11,7 +11,7 @@ from descent_tui.course.content.lessons import Course
 from descent_tui.course.progress import report_text
 from descent_tui.course.progress.class_records import ClassRecords, Spot, spots
 from descent_tui.course.progress.report import report_of
-from descent_tui.course.progress.store import Learner, Store
+from descent_tui.course.progress.store import Learner, Place, Store
 from descent_tui.course.reader import Reader
 from descent_tui.errors import InputError
 from descent_tui.text.safe import quoted
@@ -54,6 +54,14 @@ class Insight:
             self._records.refresh()
         return self._records
 
+    def _read_in(self, scene: Scene) -> ClassRecords:
+        """With those who are here on the pages that they have open."""
+        records = self._read()
+        for key, status in scene.present.items():
+            if status.page:
+                records.places[key] = Place(key, self._course.id, *status.page, status.since)
+        return records
+
     def locate(self, address: str) -> Spot:
         """LESSON/PAGE, each by its id or its number. A lesson alone is its first page."""
         course = self._course
@@ -67,7 +75,7 @@ class Insight:
 
     def page(self, scene: Scene, address: str = "") -> Spot:
         """The page named, or else the class's."""
-        return self.locate(address) if address else self._class_page(self._read(), scene)
+        return self.locate(address) if address else self._class_page(self._read_in(scene), scene)
 
     def _class_page(self, records: ClassRecords, scene: Scene) -> Spot:
         """The question that the class was brought to, or else the one that most are on."""
@@ -80,7 +88,7 @@ class Insight:
         return next(questions, pages[0] if pages else self.locate("1"))
 
     def overview(self, scene: Scene, address: str = "") -> dict[str, Any]:
-        records = self._read()
+        records = self._read_in(scene)
         rows = roster_rows(
             records, scene.present, time.time(), scene.waited_until, scene.rules.held
         )

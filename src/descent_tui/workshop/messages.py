@@ -88,7 +88,9 @@ class Presence(NamedTuple):
     exercise: str = ""
     """The id of the open round of practice or review, or of a detour's exercise."""
     since: float = 0.0
-    """When they came to that."""
+    """When they came to the open page, or left the course for the lab."""
+    page: tuple[str, str] | None = None
+    """The open lesson and page. The store's may be another, from an import or a merge."""
 
 
 class LastSave(NamedTuple):

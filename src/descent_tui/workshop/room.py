@@ -206,6 +206,11 @@ class Room:
                 raise InputError(
                     f"{printable(other.name)} is taken. If the two are one person, merge them."
                 )
+            if (heir := self._current(renamed.key)) not in (renamed.key, learner.key):
+                raise InputError(
+                    f"{quoted(name)} was the name of {printable(self._learners[heir].name)}, and "
+                    "still leads to their work. Choose another."
+                )
             await self.merge(learner, renamed)
         return renamed
 

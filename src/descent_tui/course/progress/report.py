@@ -67,6 +67,8 @@ class Entry:
     outdated_answers: list[str]
     """Those to an earlier version of the question, which no longer count."""
     last_worked: str
+    later_answers: list[str]
+    """Misses under another name or on another computer, after it was finished."""
 
 
 @dataclass(frozen=True)
@@ -109,8 +111,7 @@ def _entry(records: ClassRecords, learner: str, task: Task, draft: Draft | None)
     answers = [e for e, is_late in given if not is_late or e.kind in ("wrong", "close")]
     own = [event for event in answers if not (event.kind == "kept" and event.detail)]
     late = [event for event, is_late in given if is_late]
-    last_stands = sorted(own, key=lambda event: event not in late) if late else own
-    *earlier, latest = [event.text for event in last_stands if event.text] or [""]
+    *earlier, latest = [event.text for event in own if event.text and event not in late] or [""]
     exercise = spot.page.exercise if spot else None
     labels = _tick_labels(spot) if spot and ticks else {}
     kind = exercise.kind if exercise else dealt.purpose if dealt else ""
@@ -154,6 +155,7 @@ def _entry(records: ClassRecords, learner: str, task: Task, draft: Draft | None)
         with_help=verdict.with_help,
         outdated_answers=[_in_cell(names, e) if e.detail else e.text for e in outdated],
         last_worked=local_time(max(times, default=0)),
+        later_answers=[] if cells else [event.text for event in own if event in late],
     )
 
 

@@ -101,6 +101,8 @@ def _about(entry: Entry) -> Iterator[Paragraph]:
         yield _detail("Passed", entry.answer)
     elif entry.answer:
         yield _detail("Answered", "; ".join([*entry.earlier_answers, entry.answer]))
+    if entry.later_answers:
+        yield _detail("Afterwards", "; ".join(entry.later_answers))
     if entry.outdated_answers:
         yield _detail("To an earlier version", "; ".join(entry.outdated_answers))
     yield from (_detail("Ticked", tick) for tick in entry.ticks)

@@ -29,6 +29,8 @@ _SECONDS_BETWEEN_LOOKS = 1
 _ROWS_FOR_A_SUMMARY = 28
 _SMALLEST = Size(60, 16)
 _TOO_SMALL = "Too small. descent-tui class list is plain text."
+_UNREACHABLE = "The workshop does not answer, so this may be out of date."
+_SECONDS_FOR_A_NOTICE = 30
 _TITLES = {
     "tally": "The tally (← → for another question)",
     "mistakes": "Commonest mistakes, and how many made each",
@@ -52,7 +54,7 @@ class LookingScreen(Screen[None]):
         self._learner = ""
         """The learner who is being looked at."""
         self._notice: list[Paragraph] = []
-        self._warnings_read = 0.0
+        self._notice_ends = self._warnings_read = 0.0
         self._state: Line = []
         self._reading_title = ""
         self._looking = asyncio.Lock()
@@ -90,7 +92,8 @@ class LookingScreen(Screen[None]):
             try:
                 await self._show()
             except NotRunning as error:
-                self._status.show([say(f"{error} Trying again: q leaves.", "wrong")])
+                cause = _UNREACHABLE if self.overview else str(error)
+                self._status.show([say(f"{cause} Trying again: q leaves.", "wrong")])
             except InputError as error:  # as when a reload or a rename has taken away what showed
                 self.view, self._page = "class", ""
                 self._status.show([say(str(error), "wrong")])
@@ -110,7 +113,8 @@ class LookingScreen(Screen[None]):
         self._roster.show(overview["learners"])
         self._roster.display, self._reading.display = reading is None, reading is not None
         self._reading.set_class(is_poster, "-poster")
-        title = self.app.terminal.spell(_TITLES.get(self.view, printable(self._learner)))
+        learner = f"{printable(self._learner)} (← → for another learner)"
+        title = self.app.terminal.spell(_TITLES.get(self.view, learner))
         if title != self._reading_title:
             self._reading_title, self._reading.border_title = title, Text(title)
         self._words.show(reading or [])
@@ -166,10 +170,12 @@ class LookingScreen(Screen[None]):
             more = f" ({len(unread) - 1} more: i lists them.)" if unread[1:] else ""
             warning = [Paragraph([(unread[-1] + more, "wrong")], ("! ", "wrong"))]
         is_small = self.size.width < _SMALLEST.width or self.size.height < _SMALLEST.height
-        self._status.show([say(_TOO_SMALL)] if is_small else warning + self._notice)
+        notice = self._notice if time.monotonic() < self._notice_ends else []
+        self._status.show([say(_TOO_SMALL)] if is_small else warning + notice)
 
     def _tell(self, text: str, role: str = "strong") -> None:
         self._notice = [Paragraph([(text, role)], ("› ", "key"), tight=True)] if text else []
+        self._notice_ends = time.monotonic() + _SECONDS_FOR_A_NOTICE
         self._show_status()
 
     async def _switch(self, view: str) -> None:

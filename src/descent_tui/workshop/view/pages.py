@@ -22,6 +22,7 @@ def state_of(overview: Overview, *, projected: bool) -> Line:
     }
     hands = f"{counts['hand']} {'hand' if counts['hand'] == 1 else 'hands'} up"
     parts = [
+        (projected, "PROJECTOR VIEW", "focus"),
         (True, f"{counts['online']} here", "strong"),
         (counts["hand"], hands, "key"),
         (counts["stuck"] and not projected, f"{counts['stuck']} stuck", "wrong"),
@@ -57,7 +58,7 @@ def crowds(overview: Overview) -> list[Paragraph]:
 
 
 def one_learner(reply: dict[str, Any]) -> list[Paragraph]:
-    roles = {"Key": "right", "Question": "strong"}
+    roles = {"Key": "right", "Question": "strong", "Hand": "key"}
     now = [
         Paragraph(
             [(printable(text), roles.get(label, ""))], (label.ljust(_LABEL), "faint"), tight=True
