@@ -3,7 +3,6 @@
 import math
 import random
 import re
-from dataclasses import replace
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from pathlib import Path
@@ -72,13 +71,6 @@ def test_a_forgotten_bias_is_explained_in_the_learners_numbers():
     message = study(start=(10, 5)).enter("10").message
     assert "10·1 and left out b = 5" in message
     assert message.endswith("[forgot-bias]")
-
-
-def test_the_mistakes_that_only_a_program_makes():
-    first = houses(KINDS).exact.under(*BY_ID["stale-gradient"].variants)
-    second = replace(first.starting_at([first("update", W), first("update", B)]), before=first)
-    assert (second("update", W), second("update", B)) == approx((4.284444, 1.893333), abs=1e-6)
-    assert study().exact.under(*BY_ID["broadcast"].variants)("gradient", W) == -360
 
 
 def test_two_mistakes_that_give_the_same_number_are_both_named():

@@ -73,10 +73,6 @@ def _after_updating(*, biases: bool) -> Rule:
 _UNDIVIDED, _HALVED = Swap("n", lambda n: 1), Swap("n", lambda n: 2 * n)
 
 
-def _with_last_gradient(p: Paper, cell: Cell) -> float:
-    return p.by_formula(cell) + (p.before(*cell) if p.before else 0)
-
-
 def _on_boxes(name: str) -> Callable[[Paper, Cell], Iterator[slips.Way]]:
     """A function of a module that start-up does not need."""
     return lambda p, cell: getattr(import_module(f"{__package__}.box_rules"), name)(p, cell)
@@ -301,16 +297,17 @@ MISTAKES = (
         by_hand=("backward", "derivative"),
         at_cell=_on_boxes("skipped_bend"),
     ),
+    # Only a program makes these two, so no rule on paper gives them. A course can name them.
     Mistake(
         "stale-gradient",
         "Gradients never zeroed",
-        ({"gradient": _with_last_gradient},),
+        (),
         cure="Each update needs its own gradient, with nothing left over from the one before.",
     ),
     Mistake(
         "broadcast",
         "A column minus a row",
-        ({"error": lambda p, cell: p.by_formula(cell, {"y": sum(p.column("target")) / p.n})},),
+        (),
         cure="Each prediction is compared with its own target only, not with all n of them.",
     ),
 )

@@ -102,8 +102,6 @@ class Paper:
     are worked out."""
     changes: Rules = field(default_factory=dict)
     """Rules that replace the right ones."""
-    before: "Paper | None" = None
-    """The update before this one."""
 
     @classmethod
     def of(cls, step: Step) -> Self:

@@ -97,7 +97,7 @@ def _pick_neuron(desk: Desk) -> None:
     count = sum(layer.neurons for layer in desk.lab.setup.problem.layout.layers)
 
     def submit(text: str) -> None:
-        if (neuron := read_count(text or "0")) > count:
+        if not 0 <= (neuron := read_count(text or "0")) <= count:
             raise InputError(f"The neurons go from 1 to {count}.")
         desk.set_lab(replace(desk.lab, neuron=neuron, lead="network"), undoable=False)
 
