@@ -11,6 +11,7 @@ from descent_tui.cli.output import ProgressBar
 from descent_tui.errors import InputError
 from descent_tui.lab.catalog import USUAL_DATA, Source, built_in
 from descent_tui.lab.configuring import read_for
+from descent_tui.lab.data_file import DataFile
 from descent_tui.lab.hills import HILLS
 from descent_tui.lab.options import SETUP_OPTIONS, Options, switch
 from descent_tui.lab.other_rows import with_test_rows
@@ -63,8 +64,7 @@ def table_from(args: argparse.Namespace) -> datafiles.Table | None:
             raise InputError(
                 f"There is no file called {quoted(name)}. Put --function before a formula."
             )
-        path = catalog.path(name) if name in catalog else Path(name)
-        return datafiles.read_table(path, progress=progress, **choices)
+        return datafiles.read_table(path_from(args), progress=progress, **choices)
 
 
 def source_from(args: argparse.Namespace, table: datafiles.Table | None) -> Source:
@@ -80,9 +80,15 @@ def _data_from(args: argparse.Namespace, table: datafiles.Table | None) -> Sourc
     with ProgressBar("Reading") as progress:
         read = partial(table.dataset, args.x, args.y, decimal=args.decimal, progress=progress)
         data = read_for(options_from(args), read)
+    file = DataFile(path_from(args), tuple(args.x), table.sheet, args.decimal)
     if name in catalog:
-        return replace(catalog.source(name), data=replace(data, name=name), axes=None)
-    return Source(data)
+        return replace(catalog.source(name), data=replace(data, name=name), axes=None, file=file)
+    return Source(data, file=file)
+
+
+def path_from(args: argparse.Namespace) -> Path:
+    name, catalog = USUAL_DATA if args.data is None else args.data, built_in()
+    return catalog.path(name) if name in catalog else Path(name)
 
 
 def lab_from(args: argparse.Namespace) -> Lab:

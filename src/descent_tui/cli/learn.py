@@ -3,10 +3,9 @@
 import argparse
 import gc
 import sys
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from descent_tui.cli.labs import options_from, source_from, table_from
+from descent_tui.cli.labs import options_from, path_from, source_from, table_from
 from descent_tui.cli.output import has_screen, terminal_for
 from descent_tui.course.content.lessons import Course
 from descent_tui.datafiles import ColumnsNeeded, DecimalNeeded
@@ -95,9 +94,9 @@ def _desk(args: argparse.Namespace) -> Desk:
     if table is None:
         return Desk(session, Lab.of(source_from(args, table), options))
     desk = Desk(session, Lab.of(session.course.catalog.source(USUAL_DATA)))
-    opening = Opening(desk, table, options, tuple(args.x), args.y, args.decimal)
+    opening = Opening(desk, table, options, tuple(args.x), args.y, args.decimal, path_from(args))
     if len(table.sheets) > 1 and not (args.sheet or args.x or args.y):
-        opening.begin(Path(args.data))
+        opening.begin(path_from(args))
         return desk
     try:
         desk = Desk(session, Lab.of(source_from(args, table), options))

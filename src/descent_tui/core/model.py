@@ -203,3 +203,5 @@ class Classifier(Network):
 
 
 MODELS: dict[str, Model] = {model.name: model for model in (Linear(), Logistic(), Network())}
+NETWORK_OPTIONS = ("hidden", "activation", "loss")
+"""The fields that can be set by name only where there are hidden neurons."""

@@ -1,5 +1,6 @@
 """Opening data: a built-in set, pasted rows, or a file whose sheet and columns are asked for."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -15,7 +16,8 @@ from descent_tui.desk.dialogs import Item, Menu, Mode, Prompt
 from descent_tui.desk.jobs import Job
 from descent_tui.errors import InputError
 from descent_tui.lab.catalog import Source
-from descent_tui.lab.configuring import read_for
+from descent_tui.lab.configuring import model_for_labels, read_for
+from descent_tui.lab.data_file import DataFile, settings_named_in
 from descent_tui.lab.hills import HILLS
 from descent_tui.lab.options import Options
 from descent_tui.lab.other_rows import with_test_rows
@@ -28,26 +30,54 @@ _PREVIEW_ROWS = 4
 _PREVIEW_WIDTH = 10
 _NAME_WIDTH = 30
 _SELDOM_PREDICTED = {"id", "index", "year", "yr", "month", "day", "date"}
+FILE_PROMPTS = {
+    "x": "Input columns, such as a,b or 1-3 or all",
+    "missing": "Values that mark a gap, such as -200;unknown",
+    "encoding": "Encoding, such as cp1251 or shift_jis",
+}
+_WAYS_OUT = {"missing": "Give the values that mark a gap", "encoding": "Give the file's encoding"}
+
+
+def _way_out(desk: Desk, name: str, retry: Callable[[str], None]) -> Item:
+    """Takes the place of a command line's option, before the file is open."""
+
+    def ask() -> None:
+        desk.dialogs.ask(Prompt(FILE_PROMPTS[name], lambda text: retry(text.strip()), Mode.TEXT))
+
+    return Item([(_WAYS_OUT[name], "link")], ask)
+
+
+def _open_file(desk: Desk, path: Path, encoding: str = "") -> None:
+    def work(progress: datafiles.ReportFraction) -> Table | InputError:
+        try:
+            return datafiles.read_table(path, encoding=encoding or None, progress=progress)
+        except InputError as error:
+            return error
+
+    def settle(result: Table | InputError) -> None:
+        if isinstance(result, Table):
+            Opening(desk, result).begin(path)
+        elif "encoding" in settings_named_in(str(result)):
+            item = _way_out(desk, "encoding", partial(_open_file, desk, path))
+            desk.dialogs.offer(Menu(printable(path.name), [item], [say(str(result))], wide=True))
+        else:
+            raise result
+
+    desk.dialogs.start(Job(f"Reading {printable(path.name)}", work, settle))
 
 
 def open_menu(desk: Desk) -> None:
-    def read(path: Path) -> None:
-        work = partial(datafiles.read_table, path)
-        desk.dialogs.start(
-            Job(
-                f"Reading {printable(path.name)}",
-                lambda progress: work(progress=progress),
-                lambda table: Opening(desk, table).begin(path),
+    def ask_path() -> None:
+        desk.dialogs.ask(
+            Prompt(
+                "File to open",
+                lambda text: _open_file(desk, desk.session.host_path(text)),
+                Mode.TEXT,
             )
         )
 
-    def ask_path() -> None:
-        desk.dialogs.ask(
-            Prompt("File to open", lambda text: read(desk.session.host_path(text)), Mode.TEXT)
-        )
-
     def pasted(text: str) -> None:
-        Opening(desk, datafiles.read_text(text, "your pasted rows")).load()
+        Opening(desk, datafiles.read_text(text, "your pasted rows"), place=text).load()
 
     def ask_rows() -> None:
         desk.dialogs.close()
@@ -117,6 +147,33 @@ class Opening:
     x: tuple[str | Column, ...] = ()
     y: str | Column | None = None
     decimal: Literal["point", "comma"] | None = None
+    place: Path | str = ""
+    """The file, or the pasted rows."""
+
+    @property
+    def _file(self) -> DataFile:
+        return DataFile(self.place, self.x, self.table.sheet, self.decimal)
+
+    def _read_again(self, name: str, text: str) -> None:
+        """With another encoding, or other marks for a gap."""
+        from descent_tui.lab.rereading import marks_in, table_at  # seldom needed
+
+        def go_on(table: Table) -> None:
+            if name == "missing" and self.x:
+                replace(self, table=table).load()
+            else:
+                replace(self, table=table, x=(), y=None)._columns()
+
+        table = self.table
+        encoding = (text or None) if name == "encoding" else table.encoding
+        missing = (*table.missing, *(marks_in(text) if name == "missing" else ()))
+        work = partial(table_at, self._file, table.name, encoding, missing)
+        self._ask_target()  # to come back to, should that be of no use
+        self.desk.dialogs.start(Job(f"Reading {table.name}", work, go_on))
+
+    def _ways_out(self, advice: str) -> list[Item]:
+        names = settings_named_in(advice)
+        return [_way_out(self.desk, name, partial(self._read_again, name)) for name in names]
 
     def _ask(self, question: str, items: list[Item], cursor: int = 0) -> None:
         title = ", sheet ".join(map(printable, filter(None, (self.table.name, self.table.sheet))))
@@ -127,6 +184,7 @@ class Opening:
 
     def begin(self, path: Path) -> None:
         """Ask for the sheet, if there is a choice, and then for the columns."""
+        opening = replace(self, place=path)
 
         def read(sheet: str) -> None:
             self.begin(path)  # to come back to, should that sheet be of no use
@@ -136,12 +194,12 @@ class Opening:
                     lambda progress: datafiles.read_table(
                         path, sheet=sheet, missing=self.table.missing, progress=progress
                     ),
-                    lambda table: replace(self, table=table)._columns(),
+                    lambda table: replace(opening, table=table)._columns(),
                 )
             )
 
         if len(self.table.sheets) < 2:
-            self._columns()
+            opening._columns()
             return
         items = [Item([(printable(name), "")], partial(read, name)) for name in self.table.sheets]
         self._ask("Which sheet?", items)
@@ -161,8 +219,13 @@ class Opening:
                 data = read_for(self.options, partial(settled, progress=progress))
             except (ColumnsNeeded, DecimalNeeded) as question:
                 return question
+            except InputError as error:
+                if not settings_named_in(str(error)):
+                    raise
+                return error
             session, test = self.desk.session, self.options.get("test")
-            source = with_test_rows(Source(data), test, session.course.catalog, session.host_path)
+            source = Source(data, file=self._file)
+            source = with_test_rows(source, test, session.course.catalog, session.host_path)
             return Lab.of(source, self.options)
 
         self.desk.dialogs.start(Job(f"Reading {self.table.name}", work, self.settle))
@@ -177,6 +240,12 @@ class Opening:
                 Item([("A comma, as in 1.234,5", "")], replace(self, decimal="comma").load),
             ]
             self._ask(f"{result.doubt} Which mark starts the decimals?", items)
+        elif not isinstance(result, ColumnsNeeded):
+            items = [
+                *self._ways_out(str(result)),
+                Item([("Choose other columns", "link")], self._ask_target),
+            ]
+            self._ask(str(result), items)
         elif isinstance(self.y, Column):
             raise result
         else:
@@ -203,12 +272,12 @@ class Opening:
 
     def _ask_target(self) -> None:
         def choose(column: Column) -> None:
-            options = (
-                self.options if column.holds_numbers else {"model": "logistic", **self.options}
-            )
+            usual = {} if column.holds_numbers else {"model": model_for_labels(self.options)}
+            options = {**usual, **self.options}
             replace(self, x=(), y=column, options=options)._ask_inputs(1)
 
         items = [Item(label, partial(choose, column)) for column, label in self._previews().items()]
+        items += self._ways_out(" ".join(self.table.cautions))
         likeliest = max(self.table.columns, key=_likeness_to_a_target)
         question = "Which column should the model predict? That is the target, y."
         self._ask(question, items, likeliest.number - 1)

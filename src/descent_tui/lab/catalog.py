@@ -9,6 +9,7 @@ from descent_tui import datafiles
 from descent_tui.core import Dataset
 from descent_tui.datafiles.choosing import HoldsLabels
 from descent_tui.errors import InputError
+from descent_tui.lab.data_file import DataFile
 from descent_tui.lab.toy_data import HELD_OUT, TOYS, toy_data
 from descent_tui.text.safe import quoted
 from descent_tui.text.toml import TomlError, read_toml
@@ -52,6 +53,7 @@ class Source:
     """Options that hold unless the learner sets them, wherever they mean anything."""
     test_sets: tuple[tuple[str, Dataset], ...] = ()
     """Other rows that the `test` option can name. Options alone therefore reach no file."""
+    file: DataFile | None = None
 
     def test_set(self, name: str) -> Dataset:
         if (data := dict(self.test_sets).get(name)) is None:
@@ -115,7 +117,9 @@ class Catalog:
             return _toy_source(key)
         if key not in self._loaded:
             table, details = self.table(key), self._entries[key][1]
-            read = partial(table.dataset, details.get("x", ()), details.get("y"))
+            x = details.get("x", ())
+            file = DataFile(self.path(key), (x,) if isinstance(x, str) else tuple(x), table.sheet)
+            read = partial(table.dataset, file.x, details.get("y"))
             try:
                 data = read()
             except HoldsLabels as error:
@@ -124,7 +128,9 @@ class Catalog:
                 data = read(two_labels=True)
             settings = {name: details[name] for name in _SETTINGS if name in details}
             axes = tuple(details["axes"]) if "axes" in details else None
-            self._loaded[key] = Source(replace(data, name=key), key, axes=axes, **settings)
+            self._loaded[key] = Source(
+                replace(data, name=key), key, axes=axes, file=file, **settings
+            )
         return self._loaded[key]
 
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from descent_tui.core import Classifier, Dataset, Model, Setup, tuned
-from descent_tui.core.model import MODELS
+from descent_tui.core import Classifier, Dataset, Model, Setup, SquaredError, tuned
+from descent_tui.core.model import MODELS, NETWORK_OPTIONS
 from descent_tui.core.setup import Plan
 from descent_tui.core.tuning import most_updates
 from descent_tui.datafiles.choosing import HoldsLabels
@@ -104,10 +104,19 @@ def read_for(options: Options, read: Callable[..., Dataset]) -> Dataset:
     try:
         return read(two_labels=takes_labels(options))
     except HoldsLabels as error:
-        if "loss" in options or not _model_named(options).widths:
-            cure = "--model logistic predicts which one a row has."
-            raise InputError(f"{error.fact} {cure}") from None
-        return read(two_labels=True)
+        is_network = bool(_model_named(options).widths)
+        if is_network and "loss" not in options:
+            return read(two_labels=True)
+        flags = [] if is_network else [f"--model {model_for_labels(options)}"]
+        if option(options, "loss", SETUP_OPTIONS["loss"].read, None) == SquaredError():
+            flags.append("--loss log")
+        cure = f"{' '.join(flags)} predicts which one a row has."
+        raise InputError(f"{error.fact} {cure}") from None
+
+
+def model_for_labels(options: Options) -> str:
+    """The simplest one that takes both labels and these options."""
+    return "network" if options.keys() & NETWORK_OPTIONS else "logistic"
 
 
 def _model_named(options: Options) -> Model:

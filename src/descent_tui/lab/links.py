@@ -13,6 +13,7 @@ from descent_tui.core.optimizers import OPTIMIZERS
 from descent_tui.errors import InputError
 from descent_tui.lab.catalog import USUAL_DATA, Catalog
 from descent_tui.lab.configuring import configured
+from descent_tui.lab.data_file import FILE_SETTINGS
 from descent_tui.lab.hills import HILLS
 from descent_tui.lab.masks import MASKS
 from descent_tui.lab.options import SETUP_OPTIONS, one_of, option, read_switch, refuse_strays
@@ -63,7 +64,7 @@ _PLAIN_FIELDS: dict[str, Callable[[str], Any]] = {
 }
 LINK_KEYS = (
     *("data", "points", *SETUP_OPTIONS, "step", "manual", "pin", "view", "hide", "show", "nudge"),
-    *("race", "axes", "frame"),
+    *("race", "axes", "frame", *FILE_SETTINGS),
     *_PLAIN_FIELDS,
 )
 
@@ -126,10 +127,12 @@ def _with_setup(lab: Lab, given: dict[str, str], catalog: Catalog) -> Lab:
     options = {key: given[key] or None for key in SETUP_OPTIONS if key in given}
     if (name := given.get("data")) is not None:
         is_hill = name in HILLS and name not in catalog
-        fresh = Lab.of(catalog.source(USUAL_DATA if is_hill else name), trainers=lab.trainers)
-        kept = ("views", "lead", "hidden", "asked", "withheld")
-        lab = replace(fresh, **{field: getattr(lab, field) for field in kept})
+        lab = lab.on_other_data(catalog.source(USUAL_DATA if is_hill else name))
         lab = lab.changed(function=name) if is_hill else lab
+    if settings := {key: given[key] for key in FILE_SETTINGS if key in given}:
+        from descent_tui.lab.rereading import reread  # seldom needed
+
+        lab = reread(lab, settings, catalog, options)
     if "points" in given:
         if "test" in options:  # the share that is about to be replaced may not suit the points
             lab = replace(lab, options={**lab.options, "test": "0"})

@@ -6,10 +6,11 @@ from dataclasses import KW_ONLY, dataclass, field
 from operator import attrgetter
 from typing import Any, TypeVar
 
-from descent_tui.core import L1, L2, Dataset, LogLoss, Model, Setup, SquaredError
+from descent_tui.core import L1, L2, Dataset, LogLoss, Model, Setup
 from descent_tui.core.model import MODELS
 from descent_tui.core.optimizers import OPTIMIZERS
 from descent_tui.core.parts.activations import ACTIVATIONS
+from descent_tui.core.parts.losses import LOSSES
 from descent_tui.core.parts.penalties import Penalty
 from descent_tui.core.setup import Plan
 from descent_tui.errors import InputError
@@ -251,7 +252,7 @@ _TABLE = (
     Option(
         "loss",
         "model.loss",
-        {"squared": SquaredError(), "log": LogLoss()},
+        LOSSES,
         "Loss function",
         "how a network is scored (log where y is words, or only 0 and 1)",
         action="loss-function",

@@ -283,6 +283,12 @@ class Lab:
             kept["steps"] = str(max(LESSON_UPDATES, self.length))
         return self.changed(**kept, rate=repr(rate))
 
+    def on_other_data(self, source: Source, options: Options | None = None) -> Self:
+        """A fresh lab, but for its panels and what a lesson hides."""
+        kept = ("views", "lead", "hidden", "asked", "withheld")
+        fresh = self.of(source, options, self.trainers)
+        return replace(fresh, **{name: getattr(self, name) for name in kept})
+
     def with_data(self, data: Dataset) -> Self:
         return self._restarted(self.source.edited(data), self.options)
 

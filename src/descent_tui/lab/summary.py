@@ -10,6 +10,7 @@ from descent_tui.core import Dataset, Model, Setup, Step, Trainer
 from descent_tui.core.dataset import Vector, is_whole, numbered
 from descent_tui.core.features.powers import Powers
 from descent_tui.lab import fit_report
+from descent_tui.lab.data_file import settings_named_in
 from descent_tui.lab.obstacles import far_row
 from descent_tui.lab.readout import Readout, run_label
 from descent_tui.lab.verdict import judge
@@ -140,8 +141,13 @@ def _may_be_codes(setup: Setup) -> list[str]:
 
 def introduction(setup: Setup) -> str:
     """What to know of data that has just been opened."""
-    notes = [*cautions(setup), about_training(setup)]
-    return " ".join([*notes, 'It opens untrained: "end" (E) goes to the result.'])
+    notes = cautions(setup)
+    if named := settings_named_in(" ".join(notes)):
+        flags = " and ".join(f"--{name}" for name in named)
+        notes = [*notes, f'To give {flags} here, go to the end of "setup" (O).']
+    return " ".join(
+        [*notes, about_training(setup), 'It opens untrained: "end" (E) goes to the result.']
+    )
 
 
 def digits_to_predict(

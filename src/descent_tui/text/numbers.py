@@ -32,7 +32,8 @@ def resolving(value: float, spread: float) -> str:
     usual = number(value)
     if not (math.isfinite(value) and 0 < spread < abs(value)):
         return usual
-    if abs(as_shown(value) - value) <= 1e-3 * spread:
+    # 1.7e9 would look rounded to two digits, however near it is.
+    if abs(value) < _PLAIN_BELOW and abs(as_shown(value) - value) <= 1e-3 * spread:
         return usual
     return number(value, min(17, math.ceil(math.log10(abs(value) / spread)) + 4))
 

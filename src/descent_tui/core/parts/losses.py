@@ -322,3 +322,6 @@ class Softmax(LabelLoss):
 
     def formula(self, predictions: Terms, errors: Terms, wanted: Terms) -> Expression:
         return -LN(added(y * chance for y, chance in zip(wanted, predictions, strict=True)))
+
+
+LOSSES: dict[str, Loss] = {"squared": SquaredError(), "log": LogLoss()}

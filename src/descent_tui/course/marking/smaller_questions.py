@@ -37,10 +37,17 @@ _TRIES = 2
 _TO_READ = {
     SUBTRACT: (0, "In {rule}, which number do you start from?"),
     DIVIDE: (1, "In {rule}, which number do you divide by?"),
-    MULTIPLY: (1, "In {rule}, which number do you multiply {first} by?"),
-    ADD: (1, "Which number do you add to {first}?"),
+    MULTIPLY: (1, "In {rule}, which number do you multiply {other} by?"),
+    ADD: (1, "Which number do you add to {other}?"),
 }
 """For a formula of one operation: the operand that is asked for, and how."""
+_TO_READ_INSTEAD = {
+    SUBTRACT: "In {rule}, which number do you take away from {other}?",
+    DIVIDE: "In {rule}, which number do you divide by {other}?",
+    MULTIPLY: "In {rule}, which number do you multiply by {other}?",
+    ADD: "In {rule}, which number do you add {other} to?",
+}
+"""Where that operand is a plain number, which the rule spells out, the other is asked for."""
 
 
 class Question(NamedTuple):
@@ -56,7 +63,7 @@ def _questions(formula: Expression) -> list[Question]:
     calls = [call for call in calls_in(formula) if givens_in(call)]
     if inner := [call for call in calls[:-1] if call.operation is not NEGATE]:
         return [Question(call) for call in inner]
-    if not isinstance(formula, Call):
+    if not (isinstance(formula, Call) and calls):
         return []
     base = squared_in(formula)
     questions = []
@@ -65,8 +72,10 @@ def _questions(formula: Expression) -> list[Question]:
         questions.append(Question(base, words, "It is the same number again, with its sign."))
     elif formula.operation in _TO_READ:
         place, words = _TO_READ[formula.operation]
-        first = in_numbers(formula.operands[0])
-        words = words.format(rule=in_symbols(formula), first=first)
+        if not givens_in(formula.operands[place]):
+            place, words = 1 - place, _TO_READ_INSTEAD[formula.operation]
+        other = in_numbers(formula.operands[1 - place])
+        words = words.format(rule=in_symbols(formula), other=other)
         operand = formula.operands[place]
         is_count = isinstance(operand, Given) and operand.symbol.kind == "count"
         nudge = "n is how many rows there are." if is_count else ""

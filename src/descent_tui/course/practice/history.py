@@ -6,6 +6,7 @@ from typing import NamedTuple
 from descent_tui.course.marking.update_rules import BOX_KINDS, KINDS
 from descent_tui.course.progress.learner import Progress
 from descent_tui.course.progress.rounds import Dealt, dealt_in
+from descent_tui.course.progress.true_mistakes import told_apart
 from descent_tui.course.progress.work import Event
 
 GRAPH = "graph"
@@ -40,7 +41,7 @@ def step_of(detail: str) -> str:
 def tries_in(events: Sequence[Event], dealt: Dealt | None) -> Iterator[Try]:
     """Of one exercise. Too few digits is neither a success nor a miss."""
     tried = set()
-    for event in events:
+    for event in told_apart(events):
         step = step_of(event.detail)
         subject = dealt.subject if dealt else _IN_LESSONS.get(step, "linear")
         is_cell = event.detail in dealt.cells if dealt else step in _IN_LESSONS

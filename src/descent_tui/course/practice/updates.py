@@ -15,7 +15,14 @@ from descent_tui.course.content.exercises import ByHand
 from descent_tui.course.content.exercises.base import fingerprint
 from descent_tui.course.marking.mistakes import BY_ID
 from descent_tui.course.marking.prompts import label_of
-from descent_tui.course.marking.sheet import MOST_ROWS, STAGES, Sheet, cell_key, kinds_from
+from descent_tui.course.marking.sheet import (
+    MOST_ROWS,
+    STAGES,
+    Sheet,
+    cell_key,
+    check_model,
+    kinds_from,
+)
 from descent_tui.course.marking.update_rules import KINDS
 from descent_tui.course.marking.worked import result
 from descent_tui.course.practice.fading import Support
@@ -37,6 +44,7 @@ _SUMS = "You can type a sum, such as 3*4+1 for 3 times 4, plus 1."
 _MOST_DEALS = 60
 _PEN_ROWS = 5
 _SET_BY_A_ROUND = ("start", "rate", "steps", "scale", "reshape", "batch", "degree")
+_CHOOSE_THE_ROWS = ("test", "noise", "draw")
 
 
 def fresh_problem(chance: random.Random, options: Options, rows: int = 0) -> Lab:
@@ -60,6 +68,7 @@ def fresh_problem(chance: random.Random, options: Options, rows: int = 0) -> Lab
 
 def _pen_sized(lab: Lab, update: int) -> tuple[Lab, str]:
     """An update of a run as a problem of its own, in numbers short enough to copy down."""
+    check_model(lab.setup.model)
     step = lab.trainer.at(update)
     if not math.isfinite(step.loss * 1e30):
         step = lab.trainer.at(0)
@@ -80,7 +89,8 @@ def _pen_sized(lab: Lab, update: int) -> tuple[Lab, str]:
 
     data = replace(rows, inputs=short(rows.inputs), targets=short(rows.targets), notes=())
     options = {"start": ",".join(repr(as_shown(value)) for value in step.params.tolist())}
-    kept = {name: text for name, text in lab.options.items() if name not in _SET_BY_A_ROUND}
+    spent = (*_SET_BY_A_ROUND, *_CHOOSE_THE_ROWS)
+    kept = {name: text for name, text in lab.options.items() if name not in spent}
     axes = None if notes else lab.source.axes
     source = Source(data, rate=lab.setup.rate, model=lab.setup.model.name, axes=axes)
     return Lab.of(source, options | kept), " ".join(notes)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from descent_tui.core.optimizers import OPTIMIZERS, Optimizer
+from descent_tui.core.optimizers import OPTIMIZERS
 from descent_tui.desk.actions.action import Action, in_training
 from descent_tui.desk.desk import Desk
 from descent_tui.desk.dialogs import Item, Menu, Mode, Prompt
@@ -29,17 +29,15 @@ def _open_racer(desk: Desk) -> None:
     def show(name: str) -> None:
         desk.set_lab(replace(desk.lab.with_race(name), lead="standings"), undoable=False)
 
-    def gloss(optimizer: Optimizer) -> str:
-        return "" if optimizer.title.lower() == optimizer.name else f"  {optimizer.title}"
-
+    # In small letters, since plain mode takes an item's first word as it is typed.
     items = [
-        Item([(name, "strong"), (gloss(each), "faint")], partial(show, name))
+        Item([(each.title.lower(), "strong")], partial(show, name))
         for name, each in OPTIMIZERS.items()
     ]
     items.append(
         Item([("standings", "strong"), ("  back to all five", "faint")], partial(show, "on"))
     )
-    names = [item.label[0][0] for item in items]
+    names = list(OPTIMIZERS)
     cursor = (names.index(desk.lab.race) + 1) if desk.lab.race in names else 0
     intro = [say("See what one racer does to the gradient.", "faint")]
     desk.dialogs.offer(Menu("Open a step", items, intro, cursor))

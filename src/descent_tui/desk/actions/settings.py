@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from descent_tui.core import Optimizer
+from descent_tui.desk.actions import file_settings
 from descent_tui.desk.actions.action import Action, in_training
 from descent_tui.desk.desk import Desk
 from descent_tui.desk.dialogs import Item, Menu, Mode, Prompt
@@ -61,7 +62,11 @@ def _choice(name: str, value: object) -> Line:
 
 def _shown(option: Option, lab: Lab) -> str:
     if option.name == "start":  # the usual start is the model's, and is not in the setup
-        return ", ".join(map(number, lab.run.at(0).fitted.tolist()[:3]))
+        start = lab.run.at(0).fitted.tolist()
+        more = f" and {len(start) - 3} more" if len(start) > 3 else ""
+        return ", ".join(map(number, start[:3])) + more
+    if option.name == "steps" and lab.plan.stop_early:
+        return f"until it settles, at most {lab.plan.steps}"
     value = option.value_in(lab.plan)
     if isinstance(value, bool):
         return switch(value)
@@ -98,6 +103,7 @@ def _menu(desk: Desk) -> None:
         for option, action in _SETTINGS.items()
         if action.offered(desk)
     ]
+    items += file_settings.menu_items(desk)
     desk.dialogs.offer(Menu("Setup", items, [say("Any change starts the run again.", "faint")]))
 
 
@@ -112,4 +118,5 @@ ACTIONS = (
         footer=11,
     ),
     *_SETTINGS.values(),
+    *file_settings.ACTIONS,
 )

@@ -109,6 +109,9 @@ def describe_boundary(readout: Readout) -> str:
     if plane.is_slice:
         text += " The other inputs are at their averages."
     names = [f"{data.target_name} {label}" for label in labels]
+    if (middle := chart.ground.middle) is not None:
+        names = [f"values {side} {number(middle)}" for side in ("below", "above")]
+        text += f" The values of {data.target_name} count as amounts."
     text += f" The points: {_layout_of(_majorities(chart.ground), names)}."
     if chart.step is None:
         return text

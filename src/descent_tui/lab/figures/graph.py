@@ -282,7 +282,7 @@ class Graph:
         rates = [r for box, r in self.boxes.rates.items() if box in said and r in self._known]
         parts = {
             "Given": self.given,
-            "Knobs": ", ".join(knobs),
+            "Knobs, in scaled units" if self.readout.is_scaled else "Knobs": ", ".join(knobs),
             "Boxes": "; ".join(boxes),
             "Multipliers": "; ".join(links),
             "Rates": "; ".join(f"{rate.name} = {self.text(rate)}" for rate in rates),

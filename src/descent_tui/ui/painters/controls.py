@@ -18,6 +18,7 @@ LOOP = "predict → measure → gradient → update"
 TRACK, VALUE = "track", "value"
 _LONGEST_TRACK = 60
 _NUMBER = 11
+_SCALED_PICTURES = {"chain", "neuron"}
 
 
 class SliderState(NamedTuple):
@@ -77,10 +78,13 @@ def _parameters(readout: Readout, shift: int, width: int, spell: Spell) -> Line:
     digits = None
     if readout.lab.has_data:
         digits = digits_to_predict(readout.setup, values, readout.here.loss, None)
+    # These pictures give the scaled parameters, under the same names.
+    has_twins = readout.is_scaled and not _SCALED_PICTURES.isdisjoint(readout.lab.views)
+    lead = "   real: " if has_twins else "   "
     line: Line = []
     bias = [weights] if shows_bias(readout.lab) else []
     for count in range(min(weights, 4), 0, -1):
-        line = [("   ", "")]
+        line = [(lead, "")]
         for i in (*readout.weights_from(shift, count), *bias):
             text = f"{names[i]} {spell(number(values[i], digits))}"
             line.append((text.ljust(len(names[i]) + _NUMBER + 1) + " ", role_of(names[i])))
