@@ -226,6 +226,12 @@ ROW_BY_ROW = Bug(
     "running total for each derivative. The update comes after the loop over the rows, so it "
     "starts as far in as that loop's `for` does.",
 )
+IN_BATCHES = Bug(
+    (),
+    "An update from only some of the rows",
+    "Lesson 3 makes each update from all the rows, and this updates {who} from {batch} at a "
+    "time. For lesson 3, take every derivative over all of {x} and {y}.",
+)
 BIAS_NOT_LEARNED = Bug(
     (),
     "The bias is not learned",

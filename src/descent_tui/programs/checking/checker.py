@@ -79,6 +79,8 @@ def _is_lesson_3(run: Recording, own: Survey) -> bool:
         is_a_line = r.model.quadratic and r.layout.size <= 2
         if not is_a_line or method.penalty or method.optimizer or r.path[0].any() or says_so:
             return False
+        if r.batches and r.rows > 1:  # a row at a time can be a slip of the indent, and this cannot
+            return False
     if own.unexplained:
         return not says_so and sum(each.first_size for each in own.unexplained.loop.stepped) <= 2
     return True

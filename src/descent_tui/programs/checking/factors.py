@@ -1,7 +1,7 @@
 """What the factor between a program's steps and its gradient says: its rate, its loss, or a bug."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -90,17 +90,72 @@ def _by_convention(fit: Fit, span: Span, rates: list[Number]) -> Explanation | N
     return None
 
 
-def _divisors(r: Reading) -> Iterator[tuple[float, str]]:
-    n, size = r.rows, r.layout.size
-    yield size, "the number of parameters"
-    yield r.table.inputs.numbers.shape[1], "the number of inputs"
-    yield from ((each.value, each.name) for each in r.loop.numbers if each.distance <= 2)
-    yield from ((n - 1, "one less than the rows"), (n + 1, "one more than the rows"))
-    yield n * n, "the number of rows, twice over"
-    if r.model.factor == 2:
-        yield 2 * n, "twice the rows, though the ½ of a halved loss cancels the 2 of the square"
-    if r.loop.given_rate:  # the rows of the lessons' own data, written in as a number
-        yield 5, ""
+def _written_divisors(r: Reading) -> Iterator[tuple[float, str]]:
+    n, written = r.rows, r.loop.divisors
+    for each in written:
+        yield (
+            each.value,
+            "" if each.is_a_number else f"`{each.text}`",
+        )
+    if any(each.value == n for each in written):
+        yield n * n, "the number of rows, twice over"
+
+
+def _likely_divisors(r: Reading) -> list[float]:
+    n = r.rows
+    found = [r.layout.size, r.table.inputs.numbers.shape[1], n - 1, n + 1, n * n]
+    found += [2 * n] if r.model.factor == 2 else []
+    found += [5] if r.loop.given_rate else []  # the rows of the lessons' own data
+    return [*found, *(each.value for each in r.loop.numbers if each.distance <= 2)]
+
+
+def _wrongly_divided(fit: Fit, span: Span, rate: Number, touches: Mask) -> Explanation | None:
+    """Dividing by 4 with the 2 of the square is dividing by 2 without it, so the text decides."""
+    r = fit.reading
+    factors = {
+        name: rate.value * conventions_of(r)[name]
+        for name in ("mean", "half-mean")[: r.model.factor]
+    }
+
+    def fitting(divisors: Iterable[tuple[float, str]]) -> dict[str, tuple[float, str]]:
+        counts = [each for each in divisors if each[0] > 1 and float(each[0]).is_integer()]
+        return {
+            name: (divisor, meaning)
+            for divisor, meaning in reversed(counts)
+            for name, factor in factors.items()
+            if span.holds(factor * r.rows / divisor)
+        }
+
+    found = fitting(_written_divisors(r))
+    if not found:
+        likely = [divisor for divisor, _ in fitting((d, "") for d in _likely_divisors(r)).values()]
+        found = fitting((each * times, "") for each in likely for times in (1, 2, 0.5))
+    told = {name: number(d) + (f" ({text})" if text else "") for name, (d, text) in found.items()}
+    if len(told) == 2:  # with no one loss, there is no one right step to show
+        either = f"{told['mean']} if the derivative has its 2, or by {told['half-mean']} if not"
+        unmeasured = Explanation(fit, 0, rate, tuple(factors))
+        return unmeasured.with_fault(bugs.WRONG_DIVISOR, touches, divisor=either)
+    for name, divisor in told.items():
+        mended = Explanation(fit, factors[name], rate, (name,))
+        return mended.with_fault(bugs.WRONG_DIVISOR, touches, divisor=divisor)
+    return None
+
+
+def _miscounted(fit: Fit, span: Span, rate: Number, touches: Mask) -> Explanation | None:
+    """With a rate that has no name, only a written divisor that is one off the rows is believed."""
+    r = fit.reading
+    counts = [d.value for d in r.loop.divisors if abs(d.value - r.rows) == 1 and not d.is_a_number]
+    fits = any(span.holds(rate.value * top / n) for n in counts if n for top in (1, r.model.factor))
+    return _wrongly_divided(fit, span, rate, touches) if fits else None
+
+
+def _only_looks_summed(found: Explanation) -> bool:
+    """On three rows, 2 / (n - 1) is 1, which gives the steps of half the summed loss."""
+    r = found.reading
+    if found.convention != "half-sum" or r.batches:
+        return False
+    by_library = any(each.last.trainable for each in r.layout.variables)  # the flow is not known
+    return not by_library and any(d.is_a_size and d.value == 2 for d in r.loop.divisors)
 
 
 def _for_one_factor(fit: Fit, span: Span, touches: Mask) -> Explanation:
@@ -109,6 +164,8 @@ def _for_one_factor(fit: Fit, span: Span, touches: Mask) -> Explanation:
     named = next((each for each in rates if each.is_a_rate), None)
     scales, plain = conventions_of(r), not fit.method.optimizer
     if found := _by_convention(fit, span, used):
+        if found.rate and plain and _only_looks_summed(found):
+            return _wrongly_divided(fit, span, found.rate, touches) or found
         return found
     unused = named and named.distance == FAR and r.loop.updates_of(r.layout.variables)
     if named and unused and plain:
@@ -118,15 +175,13 @@ def _for_one_factor(fit: Fit, span: Span, touches: Mask) -> Explanation:
                 return mended.with_fault(bugs.NO_RATE, touches)
     if found := _by_convention(fit, span, rates):
         return found
-    if not named or not plain or fit.rule.any_divisor or r.batches or named.distance == FAR:
+    if not plain or fit.rule.any_divisor or r.batches or (named and named.distance == FAR):
         return Explanation(fit, span.middle)
-    for divisor, meaning in _divisors(r):
-        for name in ("mean", "half-mean")[: r.model.factor]:
-            mended = Explanation(fit, named.value * scales[name], named, (name,))
-            is_a_count = divisor > 1 and float(divisor).is_integer()
-            if is_a_count and span.holds(mended.factor * r.rows / divisor):
-                told = number(divisor) + (f" ({meaning})" if meaning else "")
-                return mended.with_fault(bugs.WRONG_DIVISOR, touches, divisor=told)
+    if not named:
+        found = _miscounted(fit, span, used[0], touches) if used else None
+        return found or Explanation(fit, span.middle)
+    if found := _wrongly_divided(fit, span, named, touches):
+        return found
     if repeated_updates(r, touches) and (found := _by_convention(fit, span.times(0.5), [named])):
         return found.with_fault(bugs.DOUBLE_UPDATE, touches)
     return Explanation(fit, span.middle)

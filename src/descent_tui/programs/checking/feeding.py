@@ -152,7 +152,8 @@ def _set_afresh(loop: ast.For) -> set[int]:
         if whole and not read_by(node.value) & waiting:
             lines.add(node.lineno)
             waiting -= read_by(*node.targets)
-    return lines
+    totals = (each for each in ast.walk(loop) if isinstance(each, ast.AugAssign))
+    return lines - {each.lineno for each in totals}  # after a `;`, one can share such a line
 
 
 def _rate_ignored(found: Explanation, run: Recording) -> Finding | None:

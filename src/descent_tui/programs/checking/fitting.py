@@ -24,7 +24,6 @@ from descent_tui.programs.checking.rules import RIGHT, Mask, Rule, bias, everyth
 _STORED = {False: 1e-15, True: 2.5e-7}
 _SUMMED = {False: 1e-9, True: 2e-6}
 _MOST_NUMBERS = 12
-STRENGTH = re.compile("lam|lmb|l1|l2|reg|decay|pen", re.IGNORECASE)
 
 
 class Span(NamedTuple):
@@ -196,9 +195,13 @@ def _penalties(r: Reading, rule: Rule, method: Method, totals: Array) -> Iterato
     multiples = {a * b for a in (0.5, 1, 2) for b in (1, r.rows, r.rows / len(r.in_full.targets))}
     multiples |= {a * r.rows / each.value for a in (0.5, 1) for each in r.loop.rates[:1]}
     numbers = [n for n in r.loop.numbers if n.distance < FAR or n.name.endswith("decay")]
-    numbers = [each for each in numbers[:_MOST_NUMBERS] if each not in r.loop.rates[:1]]
+    # Where two numbers may be the rate, the likelier one may yet be the strength.
+    numbers = [each for each in numbers[:_MOST_NUMBERS] if [each] != r.loop.rates]
+    # Several can give one slope: on five rows, 0.1 is also five times a rate of 0.02.
+    usual = {0.5, 1, 2, *(each.value for each in r.loop.rates[:1])}
+    numbers.sort(key=lambda n: (not n.is_a_strength, not n.name and n.value in usual))
     if method.adaptive:  # each strength has to be tried, so few are
-        numbers = [n for n in numbers if rule is RIGHT and (not n.name or STRENGTH.search(n.name))]
+        numbers = [n for n in numbers if rule is RIGHT and (not n.name or n.is_a_strength)]
     if not numbers:
         return
     for kind, shrinks in (("L2", False), ("L1", False), ("L1", True)):

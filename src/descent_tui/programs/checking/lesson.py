@@ -165,9 +165,13 @@ def _as_set(found: Explanation) -> Explanation | None:
     mended = replace(found, factor=factor, rate=r.loop.rates[0], conventions=(convention,))
     if r.batches:
         unmeasured = replace(mended, factor=0, conventions=(), faults=[])
-        return unmeasured.with_fault(bugs.ROW_BY_ROW, everything(r))
+        if r.rows == 1 and r.loop.visit.around:
+            return unmeasured.with_fault(bugs.ROW_BY_ROW, everything(r))
+        return unmeasured.with_fault(bugs.IN_BATCHES, everything(r), batch=counted(r.rows, "row"))
     if not r.is_bias.any():
         return mended.with_fault(bugs.BIAS_NOT_LEARNED, everything(r))
+    if not found.factor and len(found.conventions) > 1:  # a wrong divisor, under either loss
+        return found
     if found.fit.rule.any_divisor or not found.fit.groups:
         return mended
     if summed:

@@ -1,6 +1,8 @@
 """One run of a loop, set beside the program's text: what may be its parameters and its rate."""
 
+import ast
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,11 +10,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from descent_tui.programs.checking.outline import Outline, Statement, names_a_rate
+from descent_tui.programs.checking import arithmetic
+from descent_tui.programs.checking.outline import Outline, Statement, names_a_rate, word_of
 from descent_tui.programs.checking.recording import Variable, Visit
+from descent_tui.text.safe import printable
 
 MOST_PARAMETERS = 1000
 _MOST_CANDIDATES = 6
+STRENGTH = re.compile("lam|lmb|l1|l2|reg|decay|pen", re.IGNORECASE)
+_NO_RATE = re.compile(f"{STRENGTH.pattern}|mom|beta|eps|tol", re.IGNORECASE)
+_IN_A_PENALTY = (
+    *("np", "numpy", "torch", "math", "linalg"),
+    *("abs", "copysign", "data", "dot", "mean", "norm", "pow", "sign", "square", "sum"),
+)
 FAR = 9
 """The distance of a name that is not known to flow into the update."""
 
@@ -24,6 +34,26 @@ class Number(NamedTuple):
     value: float
     distance: int
     is_a_rate: bool = False
+    """Whether it is named as one."""
+    weighs_parameters: bool = False
+    """Whether it multiplies the parameters and nothing else, as a penalty's strength does."""
+
+    @property
+    def is_a_strength(self) -> bool:
+        return self.weighs_parameters or bool(STRENGTH.search(self.name))
+
+
+class Divisor(NamedTuple):
+    """What the text divides by, on the way to the update."""
+
+    text: str
+    value: float
+    is_a_size: bool
+    """Whether the loop itself divides by it, and it is made from the size of something."""
+
+    @property
+    def is_a_number(self) -> bool:
+        return self.text.replace(".", "").isdigit()
 
 
 @dataclass(frozen=True, eq=False)
@@ -170,6 +200,46 @@ class Loop:
         return bool(re.search(pattern, self.outline.words, re.IGNORECASE | re.MULTILINE))
 
     @cached_property
+    def _uses(self) -> dict[str | float, set[bool]]:
+        """For each name and decimal, whether each of its uses multiplies the parameters alone."""
+        variables = self.stepped or self.moving
+        parameters = {each.word for each in variables}
+        parameters |= {s.base for s in self.updates_of(variables) if s.target in parameters} - {""}
+        constants = (v for v in self.visit.variables if v.last.numbers.size == 1 and not v.moves)
+        harmless = {*parameters, *self._sizes, *_IN_A_PENALTY}
+        harmless.update(*(re.findall(r"\w+", each.name) for each in (*variables, *constants)))
+        inside = [each for _, each in self._feeding if each.line in self.lines]
+        uses: dict[str | float, set[bool]] = defaultdict(set)
+        for each in (s for s in inside if not s.passed):
+            for used, others in arithmetic.products(each.value):
+                uses[used].add(bool(others & parameters) and others <= harmless)
+        for each in (s for s in inside if s.passed):
+            uses[word_of(each.value)] |= uses[each.target]
+        return dict(uses)
+
+    @cached_property
+    def _sizes(self) -> set[str]:
+        """The names that are set from the size of something, as `n = len(xs)` is."""
+        return {s.target for _, s in self._feeding if arithmetic.is_a_count(s.value)}
+
+    @cached_property
+    def divisors(self) -> list[Divisor]:
+        known = {each.name: each.last.numbers for each in self.visit.variables if not each.moves}
+        return [
+            Divisor(
+                printable(ast.unparse(node)),
+                arithmetic.worked_out(node, known),
+                each.line in self.lines
+                and (
+                    arithmetic.is_a_count(node)
+                    or not self._sizes.isdisjoint(map(word_of, ast.walk(node)))
+                ),
+            )
+            for _, each in self._feeding
+            for node in arithmetic.divisors(each.value)
+        ]
+
+    @cached_property
     def numbers(self) -> list[Number]:
         """The positive constants in reach, nearest to the update first."""
         found = [
@@ -178,12 +248,18 @@ class Loop:
                 each.last.numbers.item(),
                 0 if each.name.endswith((".lr", " lr")) else self.distance(each.word),
                 names_a_rate(each.word),
+                self._uses.get(each.word) == {True},
             )
             for each in self.visit.variables
             if each.last.numbers.size == 1 and not each.moves and each not in self.stepped
         ]
         inside = [(depth, each) for depth, each in self._feeding if each.line in self.lines]
-        found += [Number("", n, depth) for depth, each in inside for n in each.numbers]
+        found += [
+            Number("", n, depth, weighs_parameters=alone)
+            for depth, each in inside
+            for n in each.numbers
+            for alone in sorted(self._uses.get(n) or {False})
+        ]
         found = [each for each in found if 0 < each.value < np.inf]
         return sorted(found, key=lambda each: (each.distance, not each.name))
 
@@ -194,7 +270,10 @@ class Loop:
             same = [each for each in self.numbers if each.value == self.given_rate and each.name]
             return [(same or [Number("rate", self.given_rate, FAR)])[0]._replace(is_a_rate=True)]
         found = [n for n in self.numbers if n.is_a_rate or (n.value < 1 and n.distance <= 2)]
-        return sorted(found, key=lambda each: (each.distance == FAR, not each.is_a_rate))
+        found = [n for n in found if not n.weighs_parameters]
+        return sorted(
+            found, key=lambda n: (n.distance == FAR, not n.is_a_rate, bool(_NO_RATE.search(n.name)))
+        )
 
 
 def counts(variable: Variable) -> bool:

@@ -28,6 +28,7 @@ class Statement(NamedTuple):
     target: str
     reads: frozenset[str]
     numbers: frozenset[float]
+    value: ast.AST
     sign: str = ""
     """`+` or `-`, if it is a sum or a difference."""
     base: str = ""
@@ -68,11 +69,17 @@ def _statement(line: int, target: ast.AST | str, value: ast.AST) -> Statement:
     sign, base = "", value.elt if isinstance(value, ast.ListComp) else value
     while isinstance(base, ast.BinOp) and type(base.op) in _SIGNS:
         sign, base = _SIGNS[type(base.op)], base.left
+    match base:  # weight decay: `w * (1 - rate * lam) - rate * dw`
+        case ast.BinOp(kept, ast.Mult(), ast.BinOp(ast.Constant(1), ast.Sub())) | ast.BinOp(
+            ast.BinOp(ast.Constant(1), ast.Sub()), ast.Mult(), kept
+        ) if sign == "-" and isinstance(target, ast.AST) and word_of(kept) == word_of(target):
+            base = kept
     return Statement(
         line,
         target if isinstance(target, str) else word_of(target),
         frozenset(filter(None, map(word_of, nodes))),
         frozenset(each for each in constants if isinstance(each, float)),
+        value,
         sign,
         word_of(base) if sign else "",
         part,

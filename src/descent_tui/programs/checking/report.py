@@ -90,7 +90,8 @@ def _method(found: Explanation) -> Iterator[str]:
         yield f"The optimiser is {method.optimizer.describe()}."
     if penalty := method.penalty:
         strength = penalty.strength.name or number(penalty.strength.value)
-        yield f"There is an {penalty.kind} penalty, set by {strength}."
+        source = f", set by {strength}" if penalty.strength.is_a_strength else ""
+        yield f"There is an {penalty.kind} penalty{source}."
     if r.layout.held:
         yield f"The bias, {r.layout.held.name}, never changes in the loop."
     elif not r.is_bias.any():

@@ -6,7 +6,6 @@ import numpy as np
 
 from descent_tui.programs.checking.ending import Ending
 from descent_tui.programs.checking.factors import Explanation
-from descent_tui.programs.checking.fitting import STRENGTH
 from descent_tui.programs.checking.loop import FAR
 from descent_tui.programs.checking.readings import Reading
 from descent_tui.programs.checking.report import (
@@ -59,7 +58,7 @@ def _one_step_for_all(r: Reading) -> Iterator[str]:
 def _beyond_the_errors(found: Explanation) -> Iterator[str]:
     """A penalty is 0 while the weights are, so a wrong one shows only once they have moved."""
     r, differs = found.reading, differences(found)
-    named = [n.name for n in r.loop.numbers if n.distance <= 1 and STRENGTH.search(n.name)]
+    named = [n.name for n in r.loop.numbers if n.distance <= 1 and n.name and n.is_a_strength]
     only_later = differs.any() and not differs[0].any() and not r.path[0, ~r.is_bias].any()
     if named and only_later and not differs[:, r.is_bias].any():
         yield (
