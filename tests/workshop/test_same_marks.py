@@ -249,3 +249,9 @@ def test_a_merged_miss_after_the_right_answer_is_listed_after_it(room):
     room.store.merge("kim2", Learner("kim", "kim", "secret"))
     entry = room.look("number")[1]["kim"]
     assert (entry.earlier_answers, entry.answer, entry.later_answers) == (["30"], "35", ["12"])
+
+
+def test_a_draft_is_reported_after_its_question_has_become_a_number(room):
+    room.answer("ana", "number")
+    room.store.set_draft("ana", "c", "number", "half a thought")
+    assert room.look("number")[1]["ana"].draft == "half a thought"

@@ -168,6 +168,12 @@ def test_a_page_that_cannot_open_stops_it_from_starting(capsys, tmp_path):
     assert f"{lesson}:8: " in refusal(capsys, "--port", 0, "--course", tmp_path / "course")
 
 
+def test_a_key_that_cannot_be_worked_out_stops_it_from_starting(capsys, tmp_path):
+    lesson = shutil.copytree(COURSE, tmp_path / "course") / "lessons" / "one.md"
+    lesson.write_text(lesson.read_text().replace('"35"', '"predikt(10)"'))
+    assert f"{lesson}:18: " in refusal(capsys, "--port", 0, "--course", tmp_path / "course")
+
+
 def test_on_windows_it_points_to_wsl(capsys, monkeypatch):
     monkeypatch.setattr("descent_tui.cli.serve.sys", SimpleNamespace(platform="win32"))
     assert "WSL" in refusal(capsys)

@@ -333,6 +333,14 @@ async def test_an_edited_data_set_waits_for_the_reload(serve, visitors, course):
     await cy.reads("777")
 
 
+async def test_a_page_beyond_a_learners_share_leaves_the_class_list_working(serve, course):
+    lesson = course / "lessons" / "one.md"
+    too_long = "## A number\n\n```lab\nsteps=200000\n```"
+    lesson.write_text(lesson.read_text().replace("## A number", too_long))
+    overview = await asker(await serve(course=course))("overview", page="1/2")
+    assert "at most 100,000 updates" in overview["tally"]["question"]
+
+
 async def test_a_half_typed_number_is_marked_by_the_reloaded_key(serve, visitors, course):
     server = await serve(course=course)
     ana = await visitors.join(server.port, "Ana")
@@ -340,7 +348,8 @@ async def test_a_half_typed_number_is_marked_by_the_reloaded_key(serve, visitors
     await ana.sees("> 3")
     lesson = course / "lessons" / "one.md"
     lesson.write_text(lesson.read_text().replace('"35"', '"36"').replace("five?", "six?"))
-    await command(server, "reload")
+    lesson.write_text(lesson.read_text().replace("## A number", "## A sum"))
+    assert 'No page now has the id "a-number"' in await command(server, "reload")
     await ana.sees("plus six?")
     ana.type("6\r")
     await ana.sees("✓ 36")

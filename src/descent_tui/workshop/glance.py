@@ -75,4 +75,5 @@ def _in_the_lab(desk: Desk) -> Iterator[tuple[str, str]]:
         about = lab.subject.about(lab.plan, briefly=True).rstrip(".")
         yield "Lab", f"{about}. {Narrator(desk, print).state(readout)}"
         if judged := verdict(readout):
-            yield "Run", judged.sentence
+            story = judged.forecast if lab.shown < judged.last else judged.story
+            yield "Run", f"{judged.word}: {story}. {judged.advice}".rstrip()

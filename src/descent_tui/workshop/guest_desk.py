@@ -143,8 +143,13 @@ class GuestDesk(Desk):
         """The learner's lab stays as it is, unless the page or its exercise has changed."""
         self._is_stale = False
         before, lab, view, prompt = self.page, self.lab, self.view, self.dialogs.prompt
-        self.read(self.session.reader())
-        assert before and self.page
+        assert before
+        reader = self.session.reader()
+        for index, page in enumerate(reader.lesson.pages if before.exercise else ()):
+            if page.exercise_id == before.page.exercise_id:  # its page may have a new id
+                reader.open(reader.lesson, index)
+        self.read(reader)
+        assert self.page
         was_missed = before.is_open and before.work.answers and before.page.id == self.page.page.id
         if was_missed and self.page.work.was_solved:
             self.tell("After your teacher's change, this exercise is done: an answer was right.")

@@ -12,13 +12,14 @@ from descent_tui.desk.actions.hand import HAND
 from descent_tui.plain.loop import PlainMode
 from descent_tui.text.terminal import Terminal
 from descent_tui.workshop.guest_desk import GuestDesk
-from descent_tui.workshop.messages import Look, Move, Order, Reload, Renamed
+from descent_tui.workshop.messages import Look, Move, Order, Reload, Renamed, Say
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
 _MOST_KEPT = 200_000
 _CHUNK = 4096
+_STILL_TYPED = "Anything that you had begun to type is still on the line."
 _PAUSED = "Your teacher has paused the class. What you type is kept until it carries on."
 
 
@@ -43,11 +44,11 @@ class GuestPlainMode(PlainMode):
             desk.obey(order)
             return
         is_asking = desk.dialogs.prompt or (page and page.is_open and page.ask)
-        if isinstance(order, Reload | Renamed) and (desk.dialogs.prompt or self._waiting):
+        if isinstance(order, Reload | Renamed) and (is_asking or self._waiting):
             self._waiting[type(order)] = order
             what = "the course" if isinstance(order, Reload) else "your saved work"
             print(f"\nYour teacher has changed {what}. Finish any answer, or just press Enter.")
-            print("> ", end="", flush=True)
+            print(f"{_STILL_TYPED}\n> ", end="", flush=True)
             return
         print()
         if isinstance(order, Move) and is_asking:
@@ -57,6 +58,8 @@ class GuestPlainMode(PlainMode):
             print("Enter alone will do. If you are typing an answer, finish it first.")
         else:
             self._obey_teacher(order)
+            if is_asking and isinstance(order, Say):
+                print(_STILL_TYPED)
         print("> ", end="", flush=True)
 
     def _obey_teacher(self, order: Order) -> None:

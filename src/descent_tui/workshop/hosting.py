@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from descent_tui.course.content.lessons import Course
+from descent_tui.course.content.lessons import Course, located
 from descent_tui.course.progress.hosted import keep_copy
 from descent_tui.course.progress.learner import Progress
 from descent_tui.course.progress.store import ALONE, Store
@@ -97,12 +97,14 @@ def opened(plan: Plan) -> Iterator[Workshop]:
 
 
 def _open_every_page(course: Course) -> None:
-    """A page that cannot open is better found now than by a learner."""
+    """A page that cannot open, or has no key, is better found now than by a learner."""
     with contextlib.closing(Store.in_memory()) as store:
         reader = Reader(course, Progress(store, ALONE, course.id))
         for lesson in course.lessons:
-            for index in range(len(lesson.pages)):
-                reader.open(lesson, index)
+            for index, page in enumerate(lesson.pages):
+                opened = reader.open(lesson, index)
+                with located(page.path, page.task.line):
+                    _ = opened.version
 
 
 def _allow_open_files() -> None:

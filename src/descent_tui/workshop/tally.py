@@ -16,6 +16,7 @@ from descent_tui.course.progress.class_records import ClassRecords, Spot, Task
 from descent_tui.course.progress.verdict import EARLIER_VERSION, NOT_STARTED, verdict_on
 from descent_tui.course.progress.work import ANSWERS, Event, Work, with_lateness
 from descent_tui.desk.share import within_share
+from descent_tui.errors import InputError
 from descent_tui.lab.trainers import Trainers
 from descent_tui.workshop.credentials import REMOVED
 
@@ -38,6 +39,14 @@ class Question(NamedTuple):
 
 
 def question_on(spot: Spot) -> Question:
+    """A fault in the page takes the question's place, so that the class list still shows."""
+    try:
+        return _worked_out(spot)
+    except InputError as fault:
+        return Question(spot, str(fault))
+
+
+def _worked_out(spot: Spot) -> Question:
     if (exercise := spot.page.exercise) is None:
         return Question(spot)
     catalog = spot.course.catalog

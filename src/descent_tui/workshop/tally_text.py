@@ -63,7 +63,7 @@ def _bar(row: _Row, most: int, *, marked: bool) -> Paragraph:
     bar = f"{row['latest']:>3} {'▆' * length}{' ' * (_BAR - length)} {'✓' if is_right else ' '} "
     line = _answer(row) if marked else [(printable(row["text"]), "")]
     if marked and row["mistakes"]:
-        line.append((f" {'; '.join(row['mistakes'].values())}", "wrong"))
+        line.append((f": {'; '.join(row['mistakes'].values())}", "wrong"))
     return Paragraph(line, (bar, "right" if is_right else "focus"))
 
 
@@ -84,6 +84,7 @@ def _by_mistake(rows: list[_Row]) -> Iterator[Paragraph]:
         texts = [
             printable(row["text"])
             + (f" (×{times})" if times > 1 and group[1:] else "")
+            + ("" if row["latest"] else " (at first)")
             + (f" (fits {len(row['mistakes'])} mistakes)" if len(row["mistakes"]) > 1 else "")
             for row in group
             for times in [max(row["latest"], row["first"])]

@@ -21,7 +21,7 @@ from descent_tui.text.numbers import counted
 from descent_tui.text.safe import printable, quoted
 from descent_tui.text.styled import Paragraph
 from descent_tui.workshop.address import Invitation
-from descent_tui.workshop.credentials import REMOVED
+from descent_tui.workshop.credentials import REMOVED, STAND_IN
 from descent_tui.workshop.guest_desk import lab_from, read_whole
 from descent_tui.workshop.insight import Insight, Scene
 from descent_tui.workshop.messages import LowerHand, Move, Reload, Say
@@ -206,6 +206,8 @@ class Teacher:
 
     async def rename(self, name: str, new: str) -> str:
         learner = self.room.learner_named(name)
+        if new.strip().casefold() == STAND_IN:
+            raise InputError(f"{STAND_IN} only shows where a name goes. Choose another.")
         if printable(new) != new:
             raise InputError(f"{quoted(new)} has a character that nobody could type to join.")
         renamed = await self.room.rename(learner, new)
@@ -236,12 +238,13 @@ class Teacher:
                 f"The course's id has changed from {quoted(self._course.id)}, under which the "
                 "class's work is saved. Change it back, or restart the workshop."
             )
+        gone = await self._aside(_about_lost_pages, self._course, edited)  # while its files last
         copy = await self._aside(keep_copy, edited, self.room.folder)
         course = self._course = await self._aside(lambda: read_whole(Course(copy)))
         await self._aside(self._insight.start_over, course)
         self.room.launcher.reload()
         self._steering.order_all(Reload(str(copy)))
-        return self._logged(f"The course is reloaded, for {self._everyone}.")
+        return self._logged(f"The course is reloaded, for {self._everyone}.{gone}")
 
     def _logged(self, text: str) -> str:
         self.room.log(text)
@@ -267,6 +270,22 @@ async def _faults_in(folder: Path) -> list[str]:
         return []
     *lines, last = said.decode(errors="replace").splitlines() or ["The check was stopped."]
     return [*map(printable, (*lines[:_FAULTS_SHOWN], last.removeprefix("descent-tui: ")))]
+
+
+def _about_lost_pages(before: Course, after: Course) -> str:
+    lost = [
+        page
+        for lesson in before.lessons
+        if lesson.id in after.lesson_ids
+        for page in lesson.pages
+        if after.lesson(lesson.id).index_of(page.id) is None
+    ]
+    if not lost:
+        return ""
+    return (
+        f" No page now has the id {', '.join(quoted(page.id) for page in lost[:_FAULTS_SHOWN])}. "
+        "A place that was saved there opens at its lesson's start, unless you list it under moved."
+    )
 
 
 def _name(learner: Learner) -> str:

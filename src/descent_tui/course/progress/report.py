@@ -23,8 +23,6 @@ from descent_tui.course.progress.verdict import NOT_STARTED, STARTED, verdict_on
 from descent_tui.course.progress.work import ANSWERS, OUTDATED, Event, Work, with_lateness
 from descent_tui.lab.table import ROW_KINDS
 
-IN_OWN_WORDS = ("written", "note", "")
-"""The kinds of exercise that may hold writing. It is "" when the course has gone."""
 RETIRED = "no longer in the course"
 _SIGNED_NUMBER = re.compile(r"[-+](\d{1,15}|\d{0,15}\.\d{1,20})([eE][-+]?\d{1,2})?", re.ASCII)
 
@@ -128,7 +126,7 @@ def _entry(records: ClassRecords, learner: str, task: Task, draft: Draft | None)
     right = [_in_cell(names, event) for event in cells if event.kind == "right"]
     slips = [_in_cell(names, event) for event in cells if event.kind != "right"]
     gone = f"{task.exercise} ({RETIRED})" if retired else task.exercise
-    writing = draft.text.strip() if draft and kind in IN_OWN_WORDS else ""
+    writing = draft.text.strip() if draft else ""
     mistakes = [name for event in events for name in event.mistakes]
     times = [*(event.at for event in events), *([draft.at] if draft else [])]
     return Entry(

@@ -8,7 +8,7 @@ from rich.cells import cell_len
 
 from descent_tui.course.marking.mistakes import BY_ID
 from descent_tui.course.progress.class_records import ClassRecords, Task
-from descent_tui.course.progress.report import IN_OWN_WORDS, RETIRED, Entry, Report
+from descent_tui.course.progress.report import RETIRED, Entry, Report
 from descent_tui.course.progress.rounds import PRACTICE, REVIEW
 from descent_tui.course.progress.verdict import DONE, NOT_STARTED, SHOWN, STARTED
 from descent_tui.text.charset import Spell
@@ -18,6 +18,8 @@ from descent_tui.text.styled import Line, Paragraph, say
 
 _MARKS = {DONE: ("  ✓ ", "right"), NOT_STARTED: ("  - ", "faint")}
 _COMMONEST = 3
+_IN_OWN_WORDS = ("written", "note", "")
+"""The kinds of exercise that may hold writing. It is "" when the course has gone."""
 _ROUNDS = {PRACTICE: "round", REVIEW: "question"}
 
 
@@ -91,16 +93,16 @@ def _about(entry: Entry) -> Iterator[Paragraph]:
         yield from (_detail("Slip", slip, "wrong") for slip in entry.slips)
         if entry.right_cells and entry.kind not in _ROUNDS:
             yield _detail("Right", "; ".join(entry.right_cells))
-    elif entry.kind in IN_OWN_WORDS:
+    elif entry.kind in _IN_OWN_WORDS:
         yield from (_detail("Earlier", text) for text in entry.earlier_answers)
         if entry.answer:
             yield _detail("Wrote" if entry.kind else "Answered", entry.answer, "emphasis")
-        if entry.draft:
-            yield _detail("Draft, not handed in", entry.draft)
     elif entry.kind == "program" and entry.answer:
         yield _detail("Passed", entry.answer)
     elif entry.answer:
         yield _detail("Answered", "; ".join([*entry.earlier_answers, entry.answer]))
+    if entry.draft:
+        yield _detail("Draft, not handed in", entry.draft)
     if entry.later_answers:
         yield _detail("Afterwards", "; ".join(entry.later_answers))
     if entry.outdated_answers:
