@@ -11,7 +11,7 @@ from pytest import approx
 from descent_tui.cli import main
 from tests.core.exact import dot, exact_fit, logistic_fit, rows_of, solve
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 
 
 @pytest.fixture

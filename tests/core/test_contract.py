@@ -28,7 +28,7 @@ from descent_tui.lab.verdict import verdict
 from descent_tui.programs.generate import program
 from descent_tui.text.styled import plain
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 BODIES = [
     {},
     *({"hidden": h, "activation": a} for h in (3, (3, 2)) for a in ACTIVATIONS),

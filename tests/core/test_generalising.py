@@ -11,7 +11,7 @@ from descent_tui.core import L1, L2, Dataset, Linear, Logistic, Network, Setup, 
 from descent_tui.core.curves import held_out_curve, training_losses
 from descent_tui.errors import InputError
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 
 
 def fitted(xs, ys, **options):

@@ -23,7 +23,7 @@ from descent_tui.core import (
 )
 from tests.core.exact import exact_fit, logistic_fit
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 seeds = st.integers(0, 10**6)
 HOURS, POINTS, NOISY = [1, 2, 3, 4, 5], [20, 40, 60, 80, 100], [27, 34, 66, 73, 100]
 

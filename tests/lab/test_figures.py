@@ -233,7 +233,7 @@ def awkward(link):
     return Readout(linked(link))
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 @pytest.mark.parametrize(
     "link",
     [

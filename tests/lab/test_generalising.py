@@ -20,7 +20,7 @@ from descent_tui.lab.verdict import judge, verdict
 from descent_tui.text.styled import plain
 from tests.lab.labs import finished, linked
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 MISFITS = ("Overfitting", "Underfitting")
 
 

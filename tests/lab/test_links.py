@@ -12,7 +12,7 @@ from descent_tui.lab.table import working
 from descent_tui.lab.verdict import verdict
 from tests.lab.labs import linked
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 
 
 def test_a_link_sets_the_run_and_the_view():

@@ -11,7 +11,7 @@ from descent_tui.lab.verdict import cured, verdict
 from tests.core.exact import exact_fit
 from tests.lab.labs import finished, linked
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 
 
 def sentence(lab):

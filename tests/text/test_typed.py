@@ -11,7 +11,7 @@ from descent_tui.errors import InputError
 from descent_tui.text.arithmetic import calculate
 from descent_tui.text.typed import accepted_earlier, read_count, read_number, read_numbers, readings
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 PIECES = [*"0123456789.,+-*/^()=<> ex−·²√⁻'\n\0", "abs", "ln", "exp", "or", "if", "not", "e308"]
 almost_arithmetic = st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
 

@@ -5,7 +5,8 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
-from descent_tui.core import Descent, Model, Momentum, Step
+from descent_tui.core import Descent, Momentum, Step
+from descent_tui.core.layout import Layout
 from descent_tui.core.optimizers import Optimizer
 from descent_tui.course.marking.prompts import bare_question, name_of, question, with_numbers
 from descent_tui.course.marking.rounding import (
@@ -45,8 +46,8 @@ def check_optimizer(optimizer: Optimizer) -> None:
         )
 
 
-def check_model(model: Model) -> None:
-    if not model.is_one_neuron:
+def check_layout(layout: Layout) -> None:
+    if layout.hidden or layout.output.neurons > 1:
         raise InputError(
             "An update by hand needs one neuron. For a network, try --backprop networks."
         )
@@ -59,7 +60,7 @@ class Sheet:
         self, step: Step, asked: Sequence[str], old: Sequence[float] | None = None
     ) -> None:
         rows, setup = step.rows, step.setup
-        check_model(setup.model)
+        check_layout(setup.problem.layout)
         if (inputs := len(step.params) - 1) > MOST_INPUTS:
             raise InputError(f"An update by hand has at most {MOST_INPUTS} inputs, not {inputs}.")
         check_optimizer(setup.optimizer)

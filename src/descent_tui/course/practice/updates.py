@@ -20,7 +20,7 @@ from descent_tui.course.marking.sheet import (
     STAGES,
     Sheet,
     cell_key,
-    check_model,
+    check_layout,
     kinds_from,
 )
 from descent_tui.course.marking.update_rules import KINDS
@@ -68,7 +68,7 @@ def fresh_problem(chance: random.Random, options: Options, rows: int = 0) -> Lab
 
 def _pen_sized(lab: Lab, update: int) -> tuple[Lab, str]:
     """An update of a run as a problem of its own, in numbers short enough to copy down."""
-    check_model(lab.setup.model)
+    check_layout(lab.setup.problem.layout)
     step = lab.trainer.at(update)
     if not math.isfinite(step.loss * 1e30):
         step = lab.trainer.at(0)
