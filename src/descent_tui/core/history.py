@@ -1,6 +1,6 @@
 """A run's past, in bounded memory."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from descent_tui.core.dataset import Vector
 from descent_tui.core.objective import Totals
@@ -10,7 +10,8 @@ _MOST_STATES = 512
 _MOST_NUMBERS = 100_000
 
 
-class State(NamedTuple):
+@dataclass(slots=True, eq=False)
+class State:
     """What is kept of a moment. The last three are over the next update's rows."""
 
     number: int

@@ -28,6 +28,9 @@ _ROWS_IN_A_PICTURE = 500
 _MOST_NEWTON_WORK = 2e9  # rows × parameters²
 _MOST_SPARSE_PARAMETERS = 150
 
+_Terms = tuple[Matrix, Vector, int, Vector | None]
+"""Features, targets, n, and any 2/n: as an array, since NumPy converts a float at every use."""
+
 
 @dataclass(frozen=True)
 class Problem(Objective):
@@ -85,14 +88,23 @@ class Problem(Objective):
 
     def evaluate(self, params: Vector, rows: Rows = None) -> tuple[float, Vector, Totals]:
         """For a line: L = Σ e² / n, ∂L/∂w = (2/n)·Σ e·x and ∂L/∂b = (2/n)·Σ e."""
-        model, samples = self.model, self.samples if rows is None else self.samples.rows(rows)
-        totals = total, sums = model.totals(params, samples.features, samples.targets)
-        n, factor = len(samples.targets), model.loss.factor
-        loss, gradient = total / n, sums / n if factor == 1 else sums * (factor / n)
+        model = self.model
+        features, targets, n, share = self._all_terms if rows is None else self._terms(rows)
+        totals = total, sums = model.totals(params, features, targets)
+        loss, gradient = total / n, sums / n if share is None else sums * share
         if penalty := model.penalty:
             loss += self.penalty(params)
             gradient = penalty.with_slope(gradient, params, self.strengths)
         return loss, gradient, totals
+
+    def _terms(self, rows: Rows) -> _Terms:
+        samples = self.samples if rows is None else self.samples.rows(rows)
+        n, factor = len(samples), self.model.loss.factor
+        return samples.features, samples.targets, n, None if factor == 1 else np.array(factor / n)
+
+    @cached_property
+    def _all_terms(self) -> _Terms:
+        return self._terms(None)
 
     def loss_at(self, params: Vector, rows: Rows = None) -> float:
         model, samples = self.model, self.samples if rows is None else self.samples.rows(rows)

@@ -2,6 +2,7 @@
 
 import math
 import time
+from contextvars import Context
 from enum import StrEnum
 from numbers import Real
 from typing import NamedTuple
@@ -24,6 +25,10 @@ _UPDATES_WITHOUT_BOTTOM = 2000
 _UPDATES_TO_LAST_DIGIT = 250  # a tuned run on a round bowl has then done all that it can
 _BATCHED_TRACE_WORK = 20_000_000  # rows × moments
 _LOOK_AHEAD_WORK = 20_000_000  # rows × parameters × updates
+
+# NumPy keeps its error state in the context. Entering this costs a tenth of `np.errstate`.
+_UNWARNED = Context()
+_UNWARNED.run(np.seterr, all="ignore")
 
 
 class Status(StrEnum):
@@ -54,7 +59,8 @@ class Run:
         self.plan = plan
         self.objective = objective = plan.objective
         self._batch, self._frozen = plan.batch if plan.batched else None, objective.frozen
-        self._pulls = objective.pulls
+        self._pulls, self._optimizer = objective.pulls, plan.optimizer
+        self._rate = np.array(float(plan.rate))  # NumPy would convert a float at every update
         self._shuffle: tuple[int, NDArray[np.int64]] | None = None
         if plan.start is None:
             params = objective.start(plan.seed)
@@ -76,22 +82,23 @@ class Run:
 
     def updated(self, state: State) -> tuple[Vector, Memory]:
         """The next parameters, all from the same old values."""
-        plan, gradient = self.plan, state.gradient
+        gradient = state.gradient
         if self._frozen is not None:
             gradient = np.where(self._frozen, 0.0, gradient)
         update = state.number + 1
-        moved = plan.optimizer.advance(state.params, gradient, state.memory, plan.rate, update)
+        moved = self._optimizer.advance(state.params, gradient, state.memory, self._rate, update)
         if self._pulls is None:
             return moved
         params, memory = moved
-        stride = plan.optimizer.stride(memory, plan.rate, update)
+        stride = self._optimizer.stride(memory, self._rate, update)
         return shrink(params, stride * self._pulls), memory
 
     def _advance(self, state: State) -> State:
         params, memory = self.updated(state)
         number = state.number + 1
         rows = self.rows(number) if self._batch else None
-        return State(number, params, memory, *self.objective.evaluate(params, rows))
+        loss, gradient, totals = self.objective.evaluate(params, rows)
+        return State(number, params, memory, loss, gradient, totals)
 
     def rows(self, number: int) -> Rows:
         """What the update after `number` learns from. Each epoch is shuffled anew."""
@@ -124,18 +131,17 @@ class Run:
             self._check_for_end(state)
         return state
 
-    @np.errstate(all="ignore")  # a `with` costs twice as much, which shows on five rows
     def state(self, number: int) -> State:
         """After any number of updates, or the last one if they overflow before it."""
         check_update(number)
         state = self._latest
         # Not `compute`: its call and its clock would slow each update of a small model.
         while state.number < number and math.isfinite(state.loss):
-            state = self._extend()
+            state = _UNWARNED.copy().run(self._extend)
         if number < state.number:
             state = self._history.nearest(number)
             while state.number < number:
-                state = self._advance(state)
+                state = _UNWARNED.copy().run(self._advance, state)
                 self._history.visit(state)
         return state
 
