@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import os
 import sys
 from typing import TYPE_CHECKING
 
@@ -54,6 +55,8 @@ def _in_plain_text(desk: Desk, terminal: Terminal) -> int:
 
 
 def _on_screen(desk: Desk, terminal: Terminal) -> int:
+    # Textual lets two frames' time pass after a frame: at its usual 60, a key could wait 33 ms.
+    os.environ.setdefault("TEXTUAL_FPS", "240")
     from descent_tui.ui.app import DescentApp
 
     app = DescentApp(desk, terminal)

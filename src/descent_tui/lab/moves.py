@@ -1,11 +1,12 @@
 """An optimiser's step for one parameter, with the numbers put in."""
 
-from descent_tui.core.graph.expression import Expression, Symbol, Value, replaced, symbols_in
+from descent_tui.core.graph.expression import Expression, Symbol, Value
 from descent_tui.core.graph.printing import written
 from descent_tui.core.moment import Moment
 from descent_tui.lab.masks import mask_of
+from descent_tui.lab.put_in import leading_to
 from descent_tui.lab.readout import UNKNOWN, Readout, role_of
-from descent_tui.text.numbers import equals_sign, number
+from descent_tui.text.numbers import number
 from descent_tui.text.styled import Line
 
 
@@ -23,8 +24,6 @@ def move_lines(readout: Readout, moment: Moment, index: int) -> list[Line]:
         if (result := known(symbol)) is None:
             lines.append([label, (f"{written(symbol.formula, number)} = {UNKNOWN}", "faint")])
             continue
-        put_in = replaced(symbol.formula, known)
-        numbers = written(put_in, number)
-        sign = "=" if next(symbols_in(put_in), None) else equals_sign(numbers, number(result))
-        lines.append([label, (f"{numbers} {sign} ", ""), (number(result), role)])
+        numbers = leading_to(result, symbol.formula, known)
+        lines.append([label, (numbers, ""), (number(result), role)])
     return lines

@@ -263,20 +263,23 @@ def available(lab: Lab) -> list[str]:
     return [name for name, panel in PANELS.items() if panel.applies_to(lab)]
 
 
+def _is_available(view: str, lab: Lab) -> bool:
+    return view in PANELS and PANELS[view].applies_to(lab)
+
+
 def neighbour(lab: Lab, direction: int) -> str:
     """The view after the lead, or before it. Those that the page asked for come first."""
-    usable = available(lab)
-    views = [view for view in dict.fromkeys((*lab.views, *usable)) if view in usable]
-    if lab.lead in views:
+    views = list(dict.fromkeys((*lab.views, *PANELS)))
+    if _is_available(lab.lead, lab):
         views = views[::direction]
         after = views.index(lab.lead) + 1
         views = views[after:] + views[:after]
     # The bottom line asks in every frame, so only the panels on the way are tried.
-    return next(view for view in views if view == lab.lead or PANELS[view].in_cycle(lab))
+    usable = (view for view in views if _is_available(view, lab))
+    return next(view for view in usable if view == lab.lead or PANELS[view].in_cycle(lab))
 
 
 def wanted(lab: Lab) -> list[str]:
     """The views to show if there is room, most wanted first."""
-    usable = available(lab)
-    views = [view for view in dict.fromkeys((lab.lead, *lab.views)) if view in usable]
+    views = [view for view in dict.fromkeys((lab.lead, *lab.views)) if _is_available(view, lab)]
     return views or (["fit" if lab.has_data else "slope"] if lab.lead else [])

@@ -148,7 +148,7 @@ class Lab:
     def raced_to(self) -> int:
         return self.raced.updates if self.raced and self.raced.plan == self.plan else 0
 
-    @property
+    @cached_property
     def planned(self) -> int:
         """The run's length, as far as is known yet."""
         reach = self.reach(self.plan)
@@ -156,7 +156,7 @@ class Lab:
         end = max(end, self.extended)
         return min(end, reach.updates) if reach.overflowed else end
 
-    @property
+    @cached_property
     def length(self) -> int:
         """How much of the run has been worked out."""
         return min(self.planned, self.reach(self.plan).updates)

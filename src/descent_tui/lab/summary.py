@@ -2,12 +2,13 @@
 
 import math
 import re
+from functools import lru_cache
 from typing import cast
 
 import numpy as np
 
 from descent_tui.core import Dataset, Model, Setup, Step, Trainer
-from descent_tui.core.dataset import Vector, is_whole, numbered
+from descent_tui.core.dataset import Matrix, Vector, is_whole, numbered
 from descent_tui.core.features.powers import Powers
 from descent_tui.lab import fit_report
 from descent_tui.lab.data_file import settings_named_in
@@ -150,14 +151,18 @@ def introduction(setup: Setup) -> str:
     )
 
 
+@lru_cache(maxsize=1)
+def _features_tried(data: Dataset, degree: int, powers: Powers | None) -> Matrix:
+    some = data.rows(slice(None, None, math.ceil(len(data) / _ROWS_TRIED)))
+    return (powers or Powers.plain(data, degree)).features(some.inputs)
+
+
 def digits_to_predict(
     setup: Setup, fitted: Vector, loss: float, least: int | None, powers: Powers | None = None
 ) -> int | None:
     """How many digits the parameters need for the equation, as printed, to predict what the model
     does. Where inputs are far from 0, w·x and b nearly cancel, and six are not enough."""
-    data = setup.problem.data
-    some = data.rows(slice(None, None, math.ceil(len(data) / _ROWS_TRIED)))
-    features = (powers or Powers.plain(data, setup.degree)).features(some.inputs)
+    features = _features_tried(setup.problem.data, setup.degree, powers)
     spread, miss = setup.problem.target_spread, math.sqrt(loss)
     # The screen's usual digits give way only where they mislead.
     allowed = max(spread, miss) / 100 if least is None else max(1e-5 * spread, 5e-4 * miss)

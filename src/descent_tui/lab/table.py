@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
-from descent_tui.core.graph.expression import Expression, Symbol, Value, replaced, symbols_in
+from descent_tui.core.dataset import Dataset
+from descent_tui.core.graph.expression import Expression, Symbol, Value, symbols_in
 from descent_tui.core.graph.printing import written
-from descent_tui.core.graph.working import formula_of
+from descent_tui.core.graph.working import Working, formula_of
 from descent_tui.lab.masks import mask_of
+from descent_tui.lab.put_in import leading_to
 from descent_tui.lab.readout import UNKNOWN, Cell, Readout, cell_of, role_of
 from descent_tui.lab.summary import digits_to_predict
 from descent_tui.text.charset import Spell
@@ -39,23 +41,10 @@ def columns(
     readout: Readout, rows: slice, weights: Sequence[int], width: int | None = None
 ) -> list[TableColumn]:
     """Some rows of the table, with the columns of some weights, to fit a width if possible."""
-    step, data, working = readout.step, readout.step.rows.rows(rows), readout.step.working
-    given = [(x, "", data.inputs[:, x.index]) for x in _inputs_of(readout, weights)]
-    given.append(
-        (working.targets[0] if len(working.targets) == 1 else LABEL, "target", data.targets)
-    )
+    step, working = readout.step, readout.step.working
+    places = range(len(step.rows))[rows]
     roomy = width is None or width > _ROOMY * len(weights)
-    table: list[TableColumn] = []
-    for symbol, role, values in given:
-        low, high = float(values.min()), float(values.max())
-        crowded = 1e8 <= high < 1e16 and high - low < high / 100
-        texts = column(values.tolist(), _TIMESTAMP if crowded else NARROWEST)
-        size = max(len(symbol.name), *map(len, on_the_point(texts))) + (
-            2 if roomy else 1 if table else 0
-        )
-        spans = [(text, "") for text in texts]
-        table.append(TableColumn((symbol.name, role), spans, ("", ""), size, symbol))
-
+    table = list(_given_columns(working, step.rows, places, tuple(weights), roomy))
     first = (*working.predictions, *working.errors, working.row_loss)
     chosen = dict.fromkeys((*first, *(working.summed[i] for i in weights)))
     shown = [symbol for symbol in chosen if not readout.omits(symbol.kind)]
@@ -64,7 +53,6 @@ def columns(
     worked = step.table(rows)
     for symbol in shown:
         total = total_of(readout, symbol)
-        places = range(len(step.rows))[rows]
         if readout.filling:
             cells = [cell_of(symbol, row) for row in places] + ([cell_of(total)] if total else [])
             spans = [_entry(readout, cell) for cell in cells]
@@ -86,6 +74,29 @@ def columns(
     return table
 
 
+@lru_cache(maxsize=2)
+def _given_columns(
+    working: Working, samples: Dataset, places: range, weights: tuple[int, ...], roomy: bool
+) -> tuple[TableColumn, ...]:
+    """The inputs and the target, which most updates share."""
+    data = samples.rows(slice(places.start, places.stop, places.step))
+    given = [(x, "", data.inputs[:, x.index]) for x in _inputs_of(working, weights)]
+    given.append(
+        (working.targets[0] if len(working.targets) == 1 else LABEL, "target", data.targets)
+    )
+    table: list[TableColumn] = []
+    for symbol, role, values in given:
+        low, high = float(values.min()), float(values.max())
+        crowded = 1e8 <= high < 1e16 and high - low < high / 100
+        texts = column(values.tolist(), _TIMESTAMP if crowded else NARROWEST)
+        size = max(len(symbol.name), *map(len, on_the_point(texts))) + (
+            2 if roomy else 1 if table else 0
+        )
+        spans = [(text, "") for text in texts]
+        table.append(TableColumn((symbol.name, role), spans, ("", ""), size, symbol))
+    return tuple(table)
+
+
 def total_of(readout: Readout, column: Symbol) -> Symbol | None:
     """What stands at a column's foot. Only the gradient needs the errors' total."""
     is_needless = column.kind == "error" and readout.omits("product")
@@ -99,9 +110,8 @@ def on_the_point(texts: Sequence[str]) -> list[str]:
     return [text + " " * (longest - tail) for text, tail in zip(texts, tails, strict=True)]
 
 
-def _inputs_of(readout: Readout, weights: Sequence[int]) -> list[Symbol]:
+def _inputs_of(working: Working, weights: Sequence[int]) -> list[Symbol]:
     """Those that the columns of these weights use, or all if there are few."""
-    working = readout.step.working
     used = {s for i in weights for s in symbols_in(formula_of(working.summed[i]))}
     return [x for x in working.inputs if x in used or len(working.inputs) <= 2]
 
@@ -187,10 +197,7 @@ def _line(readout: Readout, symbol: Symbol, typing: str) -> Line:
         if filling and filling.cursor == cell_of(symbol):
             return [label, (rule, ""), ((typing or UNKNOWN).ljust(8), CURSOR)]
         return [label, (f"{rule}{UNKNOWN}", "faint")]
-    put_in = replaced(formula, known)
-    numbers = written(put_in, number)
-    sign = "=" if next(symbols_in(put_in), None) else equals_sign(numbers, number(result))
-    return [label, (f"{numbers} {sign} ", ""), (number(result), role)]
+    return [label, (leading_to(result, formula, known), ""), (number(result), role)]
 
 
 def _has_a_real_twin(readout: Readout, symbol: Symbol) -> bool:
@@ -222,7 +229,7 @@ def unit_notes(readout: Readout, weights: Sequence[int]) -> list[str]:
 
 def _powers_in_use(readout: Readout, weights: Sequence[int]) -> list[str]:
     names = readout.setup.problem.samples.input_names
-    rules = (f"{x.name} = {names[x.index]}" for x in _inputs_of(readout, weights))
+    rules = (f"{x.name} = {names[x.index]}" for x in _inputs_of(readout.step.working, weights))
     return ["; ".join(rules)] if readout.setup.degree > 1 else []
 
 

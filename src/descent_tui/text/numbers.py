@@ -47,7 +47,11 @@ def _scientific(value: float, digits: int) -> str:
 
 def as_shown(value: float, digits: int | None = None) -> float:
     """The value that someone copies down from the screen."""
-    return float(number(value, digits).replace("−", "-")) if math.isfinite(value) else value
+    return read_back(number(value, digits)) if math.isfinite(value) else value
+
+
+def read_back(printed: str) -> float:
+    return float(printed.replace("−", "-"))
 
 
 def operand(value: float) -> str:
@@ -63,8 +67,14 @@ def equals_sign(worked: str, result: str) -> str:
     """`=` if the numbers as printed give the result as printed, to within 1 in its last digit.
     Where their rounding shows, as when two long numbers nearly cancel, `≈`."""
     try:
-        value = calculate(worked)
+        return sign_between(calculate(worked), result)
     except InputError:
+        return "≈"
+
+
+def sign_between(value: float, result: str) -> str:
+    """The same, where the numbers as printed come to `value`."""
+    if math.isnan(value):
         return "≈"
     if result == "overflow":
         return "="

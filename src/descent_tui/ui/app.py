@@ -106,16 +106,16 @@ class DescentApp(TerminalApp):
     def responding(self) -> Iterator[Desk]:
         """For a key. If it changes nothing, the learner is told what would."""
         with self.clicking() as desk:
-            before = self._all_that_shows()
+            lab, rest = desk.lab, self._all_else_that_shows()
             yield desk
-        if self._all_that_shows() == before:
+        if desk.lab == lab and self._all_else_that_shows() == rest:
             with self.changing():
                 raise NotHere("That changes nothing just now.")
 
-    def _all_that_shows(self) -> tuple[object, ...]:
+    def _all_else_that_shows(self) -> tuple[object, ...]:
         desk, dialogs, page = self.desk, self.desk.dialogs, self.desk.page
         return (
-            (desk.lab, page, page and page.revision, replace(desk.view), desk.playback.playing),
+            (page, page and page.revision, replace(desk.view), desk.playback.playing),
             (
                 dialogs.prompt,
                 dialogs.menu,
@@ -219,7 +219,8 @@ class DescentApp(TerminalApp):
             await self._wait_for_click(event)
         elif not self._take_text(event):
             await super().on_event(event)
-        self.call_next(self._wait_for_layout)  # after Textual has mounted any new screen
+        if self._awaits_layout:
+            self.call_next(self._wait_for_layout)  # after Textual has mounted any new screen
 
     def _take_text(self, event: events.Event) -> bool:
         """Deal with whatever no binding is for. False if a binding is."""
@@ -245,12 +246,15 @@ class DescentApp(TerminalApp):
                 desk.tell(about_unknown_key(desk, key))
         return True
 
-    async def _wait_for_layout(self) -> None:
+    @property
+    def _awaits_layout(self) -> bool:
         screen = self.screen
-        if screen is not self._screen_seen or (
-            isinstance(screen, BaseScreen) and screen.awaits_layout
-        ):
-            self._screen_seen = screen
+        is_new = screen is not self._screen_seen
+        return is_new or (isinstance(screen, BaseScreen) and screen.awaits_layout)
+
+    async def _wait_for_layout(self) -> None:
+        if self._awaits_layout:
+            self._screen_seen = screen = self.screen
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(screen.wait_for_refresh(), _LONGEST_WAIT)
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _AT_ONCE = 0.03  # seconds of training that are not worth a progress bar
 _SLICE = 0.004  # seconds of training between looks at the keyboard
 _PAUSE = 0.001  # long enough for a key to pass through Textual's queues
+_FRAME = 0.005  # for Textual to draw what a key has changed
 _WRITING = 0.015  # for Textual's writer thread, which cannot send a frame while we compute
 _SECONDS_PER_PAINT = 0.15
 _MOST_FRAMES = 30
@@ -31,12 +32,14 @@ class Background:
         self._app, self._desk = app, app.desk
         self.player: tuple[int, Timer] | None = None
         self._training = False
+        self._has_frame_due = False
         self._job: Job | None = None
         self._looked_past: object = None
 
     def catch_up(self) -> None:
         """Start or stop whatever the desk now calls for."""
         app, desk = self._app, self._desk
+        self._has_frame_due = True
         if (job := desk.dialogs.job) and job is not self._job:
             self._job = job
             app.run_worker(self._do(job))
@@ -69,6 +72,9 @@ class Background:
                 self._app.show_desk()
                 due = clock() + _SECONDS_PER_PAINT
             await asyncio.sleep(_PAUSE)
+            if self._has_frame_due:  # which goes out first, and shows the progress too
+                self._has_frame_due, due = False, clock() + _SECONDS_PER_PAINT
+                await asyncio.sleep(_FRAME)
         self._training = False
         with self._app.changing():
             pass

@@ -227,8 +227,8 @@ class DeskScreen(BaseScreen):
 
     @property
     def scroll_offsets(self) -> list[int]:
-        panels = (self.lesson, *self.lab.panels.values())
-        return [panel.offset_y for panel in panels if panel.display]
+        lesson = [self.lesson] if self.lesson.display else []
+        return [panel.offset_y for panel in (*lesson, *self.lab.on_show.values())]
 
     # Keys
 

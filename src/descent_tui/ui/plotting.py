@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import plotext
 
-from descent_tui.core.dataset import Matrix, Vector
+from descent_tui.core.dataset import Matrix
 from descent_tui.lab.charts.chart import Axis, Series, ticks
 from descent_tui.text.charset import Spell
 from descent_tui.text.terminal import Terminal
@@ -32,7 +32,8 @@ class Canvas(NamedTuple):
 
     def cell(self, x: float, y: float) -> tuple[int, int] | None:
         """The column and row of a point, if it is inside."""
-        across, up = _share(np.array([x]), self.x)[0], _share(np.array([y]), self.y)[0]
+        with np.errstate(all="ignore"):
+            across, up = _share(np.float64(x), self.x), _share(np.float64(y), self.y)
         if not (0 <= across <= 1 and 0 <= up <= 1):
             return None
         return _index(across, self.columns), self.rows - 1 - _index(up, self.rows)
@@ -58,11 +59,17 @@ def _index(share: float, count: int) -> int:
     return min(int(share * count), count - 1)
 
 
-def _share(values: Vector, axis: Axis) -> Vector:
-    """From 0 at the axis's low end to 1 at its high end; NaN for what is not finite."""
+def _share(values: Any, axis: Axis) -> Any:
+    """From 0 at the axis's low end to 1 at its high end."""
+    return (values - axis.low) / (axis.high - axis.low)
+
+
+def _points(series: Series, canvas: Canvas) -> Matrix:
+    """A row for each, as shares of the axes; NaN for what is not finite."""
     with np.errstate(all="ignore"):
-        shares = np.clip((values - axis.low) / (axis.high - axis.low), -_FAR, _FAR)
-    return np.where(np.isfinite(values), shares, np.nan)
+        shares = np.array([_share(series.xs, canvas.x), _share(series.ys, canvas.y)])
+    bounded = np.minimum(np.maximum(shares, -_FAR), _FAR)
+    return np.where(np.isfinite([series.xs, series.ys]), bounded, np.nan).T
 
 
 @lru_cache(maxsize=1)
@@ -130,7 +137,7 @@ def axes(x: Axis, y: Axis, width: int, height: int, spell: Spell) -> tuple[list[
 @lru_cache(maxsize=48)
 def drawn(series: Series, canvas: Canvas, terminal: Terminal) -> list[tuple[int, int, str]]:
     """The column, row and character of each cell that a series touches."""
-    points = np.column_stack([_share(series.xs, canvas.x), _share(series.ys, canvas.y)])
+    points = _points(series, canvas)
     # Without colour, dots would be lost in a line of dots.
     fine = "●" if series.heavy and not terminal.colours else "braille"
     has_dots = terminal.braille and not terminal.ascii

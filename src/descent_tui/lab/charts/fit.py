@@ -94,6 +94,7 @@ def _axis_names(data: Dataset) -> tuple[str, str]:
     return next(code.title for code in coding.codes if code.names), coding.target.title
 
 
+@lru_cache(maxsize=8)
 def _along(setup: Setup, x: Axis) -> Matrix:
     points = _POLYNOMIAL_POINTS if setup.degree > 1 else _CURVE_POINTS
     return np.linspace(x.low, x.high, 2 if setup.problem.is_straight else points)[:, None]
@@ -220,6 +221,8 @@ def _both_losses(readout: Readout) -> list[Line]:
 
 def _parts(readout: Readout, inputs: Matrix, line: Vector) -> list[Series]:
     """Each term of the prediction, in the targets' units. They add up to the line."""
+    if not readout.setup.model.widths:
+        return []
     parts = readout.setup.problem.terms(readout.step.params, inputs)
     with np.errstate(all="ignore"):
         # Each takes the share of the bias that keeps it level with the others, and in the frame.

@@ -1,5 +1,7 @@
 """The lab: plots, text panels and the controls."""
 
+from typing import Any
+
 from textual.app import ComposeResult
 from textual.containers import Container, Grid, Vertical
 from textual.widget import Widget
@@ -19,7 +21,8 @@ class LabArea(Container):
         self.plots = {view: Plot(id=view) for view in PLOT_PANELS}
         self.texts = {view: TextPanel(id=view) for view in TEXT_PANELS}
         self.table, self.controls = WorkedTable(id="table"), ControlPanel(id="controls")
-        self.panels: dict[str, Panel] = {**self.plots, "table": self.table, **self.texts}  # type: ignore[type-arg]
+        self.panels: dict[str, Panel[Any]] = {**self.plots, "table": self.table, **self.texts}
+        self.on_show: dict[str, Panel[Any]] = {}
         self._plots, self._bench = Grid(id="plots"), Container(id="bench")
         self._controls_width = 0
         self._texts, self._side = Container(id="texts"), Vertical(id="side")
@@ -38,8 +41,10 @@ class LabArea(Container):
     def arrange_as(self, layout: LabLayout | None) -> None:
         """Only the lengths that follow from the content are set here. The rest is in app.tcss."""
         self.display = layout is not None
+        views = layout.views if layout else ()
+        self.on_show = {view: panel for view, panel in self.panels.items() if view in views}
         for view, panel in self.panels.items():
-            panel.display = layout is not None and view in layout.views
+            panel.display = view in self.on_show
         self.controls.display = layout is not None and layout.controls.height > 0
         if layout is None:
             return
@@ -57,17 +62,16 @@ class LabArea(Container):
     def show(self, table: TableState, controls: ControlsState, lead: str) -> None:
         """Only the panels on show are given their values."""
         readout = table.readout
-        for view, plot in self.plots.items():
-            if plot.display:
-                plot.show(PlotState(readout, view == lead))
-        for view, panel in self.texts.items():
-            if panel.display:
+        for view, panel in self.on_show.items():
+            if view in self.plots:
+                panel.show(PlotState(readout, view == lead))
+            elif view in self.texts:
                 paragraphs = TEXT_PANELS[view].paragraphs(readout, table.shift)
                 note = "< > other samples" if view == "flow" else ""
                 title = TEXT_PANELS[view].retitled(readout.lab) or TEXT_PANELS[view].title
                 panel.show(TextState(title, paragraphs, note, view == lead))
-        if self.table.display:
-            self.table.show(table)
+            else:
+                panel.show(table)
         self.controls.show(controls, self._controls_width)
 
 
