@@ -155,7 +155,8 @@ def test_a_signal_during_a_save_in_plain_mode_leaves_no_file(tmp_path, how):
     with Piped(*LONG_RUN, cwd=tmp_path) as process:
         process.type("save-run run.csv\nquit\n")
         wait_until(lambda: unfinished_files(tmp_path))
-        leave_plain(process, how)
+        process.send_signal(getattr(signal, how))
+        process.communicate(timeout=60)
     assert not list(tmp_path.iterdir())
 
 

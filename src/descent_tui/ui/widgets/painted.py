@@ -99,22 +99,22 @@ class Painted(Widget, Generic[Value]):
 
     def render_lines(self, crop: Region) -> list[Strip]:
         """Directly, as there is no border, padding or tint for Textual to add."""
-        width, lines = self.outer_size.width, self.picture.lines
-        strips = [self._strips.get(y) or self._new_strip(lines, y) for y in crop.line_range]
+        width = self.outer_size.width
+        strips = [self.render_line(y) for y in crop.line_range]
         if crop.column_span == (0, width):
             return strips
         return [strip.crop(crop.x, crop.right) for strip in strips]
 
     def render_line(self, y: int) -> Strip:
-        return self.render_lines(Region(0, y, self.outer_size.width, 1))[0]
-
-    def _new_strip(self, lines: list[Line], y: int) -> Strip:
-        app, width = self.app, self._painted_size.width
-        spans = _compact(lines[y] if y < len(lines) else [], width)
-        strip: Strip = _Row([Segment(text, app.style_of(role)) for text, role in spans], width)
-        for line_filter in app.get_line_filters():
-            strip = strip.apply_filter(line_filter, TRANSPARENT)
-        self._strips[y] = strip
+        lines = self.picture.lines
+        strip = self._strips.get(y)
+        if strip is None:
+            app, width = self.app, self._painted_size.width
+            spans = _compact(lines[y] if y < len(lines) else [], width)
+            strip = _Row([Segment(text, app.style_of(role)) for text, role in spans], width)
+            for line_filter in app.get_line_filters():
+                strip = strip.apply_filter(line_filter, TRANSPARENT)
+            self._strips[y] = strip
         return strip
 
 
