@@ -32,6 +32,7 @@ from descent_tui.workshop.memory import give_back_large_blocks
 _LOADED_WHEN_NEEDED = (
     "textual.drivers.linux_driver",
     "descent_tui.ui.driver",
+    "descent_tui.ui.menu_screen",
     "descent_tui.programs.generate",
     "descent_tui.desk.explaining",
     "descent_tui.lab.code_view",
@@ -61,7 +62,8 @@ def _warm_up(course: Course) -> None:
     """Run the app once before forking, so that every learner starts with its caches filled."""
 
     async def look_around(pilot: Pilot[Any]) -> None:
-        await pilot.press("n", "s", "v", "v", "t", "enter", "escape")
+        # No menu: what one leaves behind costs each learner more memory than it saves.
+        await pilot.press("n", "s", "v", "v")
         pilot.app.exit()
 
     for module in _LOADED_WHEN_NEEDED:
