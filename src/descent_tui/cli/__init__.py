@@ -14,6 +14,7 @@ from descent_tui.cli.windows import is_closed_pipe, stop_when_console_closes
 from descent_tui.desk.signals import Terminated, stop_signals_raise
 from descent_tui.errors import InputError
 from descent_tui.text.charset import in_ascii
+from descent_tui.text.safe import printable
 
 if TYPE_CHECKING:
     from descent_tui.ui.app import DescentApp
@@ -52,6 +53,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except Terminated as stop:
         return stop.exit_status
     except OSError as error:
+        if error.filename:
+            place = printable(str(error.filename))
+            print(f"descent-tui: {place}: {error.strerror}.", file=sys.stderr)
+            return 2
         _abandon_output()
         if is_closed_pipe(error):
             return _PIPE_CLOSED

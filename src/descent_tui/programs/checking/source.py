@@ -3,6 +3,7 @@
 import ast
 import importlib.util
 import json
+import os
 import re
 import warnings
 from dataclasses import dataclass
@@ -55,8 +56,13 @@ class Source:
         """Its own, for a notebook or a script that names a file found only there."""
         folder = self.path.resolve().parent
         names = re.findall(r"""["']([\w ./-]{1,100}\.\w{1,7})["']""", self.text)
-        beside = any((folder / name).is_file() and not Path(name).exists() for name in names)
+        beside = any(_is_file(folder / name) and not _is_file(Path(name)) for name in names)
         return folder if self.cells or beside else None
+
+
+def _is_file(path: Path) -> bool:
+    """`Path.is_file` raises for a name in a folder that this user may not look into."""
+    return os.path.isfile(path)  # noqa: PTH113
 
 
 def read_source(path: Path) -> Source:
