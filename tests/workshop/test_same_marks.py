@@ -255,3 +255,17 @@ def test_a_draft_is_reported_after_its_question_has_become_a_number(room):
     room.answer("ana", "number")
     room.store.set_draft("ana", "c", "number", "half a thought")
     assert room.look("number")[1]["ana"].draft == "half a thought"
+
+
+def test_a_shown_cell_counts_after_a_merge_with_one_who_had_typed_it(room):
+    room.answer("kim2", "hand", "0.44")
+    room.answer("kim", "hand", "!")
+    room.store.merge("kim2", Learner("kim", "kim", "secret"))
+    entry = room.look("hand")[1]["kim"]
+    assert (entry.cells_shown, entry.right_cells) == (1, ["new w = 0.44"])
+
+
+def test_a_shown_cell_counts_after_its_table_has_changed(room):
+    room.answer("ana", "hand", "!")
+    room.edit("rate=0.001", "rate=0.002")
+    assert room.look("hand")[1]["ana"].cells_shown == 1

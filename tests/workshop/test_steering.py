@@ -319,6 +319,18 @@ async def test_plain_mode_tells_of_a_reload_that_waits_for_an_answer(serve, visi
     await bo.reads("this exercise is done")
 
 
+async def test_a_learner_whose_reload_waits_is_listed_on_the_renamed_page(serve, visitors, course):
+    server = await serve(course=course)
+    bo = await visitors.join(server.port, "Bo", term=None)
+    bo.type("next\n30\n")
+    await bo.reads("You left the five out.")
+    lesson = course / "lessons" / "one.md"
+    lesson.write_text(lesson.read_text().replace("## A number", "## A sum"))
+    await command(server, "reload")
+    (row,) = (await asker(server)("overview"))["learners"]
+    assert row["page"] == "a-sum"
+
+
 async def test_an_edited_data_set_waits_for_the_reload(serve, visitors, course):
     data = course / "datasets" / "flat.csv"
     data.write_text("x,y\n1,111\n2,111\n")

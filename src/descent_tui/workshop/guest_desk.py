@@ -64,7 +64,7 @@ class GuestDesk(Desk):
         away = "" if self.reader else self.pages.title if self.pages else "The lab"
         if page is not self._open_page:
             self._open_page, since = page, time.time()
-        exercise = page.exercise.id if away and page and page.exercise else ""
+        exercise = page.exercise.id if page and page.exercise else ""
         place = (self.reader.lesson.id, page.page.id) if self.reader and page else None
         problem, hand = self.session.progress.problem, self.classroom.hand
         status = Presence(away, problem, hand, exercise, since, place)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from descent_tui.course.content.lessons import Course
 from descent_tui.course.progress import report_text
-from descent_tui.course.progress.class_records import ClassRecords, Spot, spots
+from descent_tui.course.progress.class_records import ClassRecords, Spot, Task, spots
 from descent_tui.course.progress.report import report_of
 from descent_tui.course.progress.store import Learner, Place, Store
 from descent_tui.course.reader import Reader
@@ -59,7 +59,10 @@ class Insight:
         records = self._read()
         for key, status in scene.present.items():
             if status.page:
-                records.places[key] = Place(key, self._course.id, *status.page, status.since)
+                # By its exercise, as a reload that still waits may have given the page a new id.
+                spot = records.spot_of(Task(self._course.id, status.exercise))
+                page = (spot.lesson.id, spot.page.id) if spot else status.page
+                records.places[key] = Place(key, self._course.id, *page, status.since)
         return records
 
     def locate(self, address: str) -> Spot:

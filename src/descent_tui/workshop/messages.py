@@ -86,7 +86,7 @@ class Presence(NamedTuple):
     hand: float = 0.0
     """When they raised their hand, if it is up."""
     exercise: str = ""
-    """The id of the open round of practice or review, or of a detour's exercise."""
+    """The id of the open exercise, or round of practice or review."""
     since: float = 0.0
     """When they came to the open page, or left the course for the lab."""
     page: tuple[str, str] | None = None

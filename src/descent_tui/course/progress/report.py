@@ -107,7 +107,7 @@ def _entry(records: ClassRecords, learner: str, task: Task, draft: Draft | None)
     ticks = Work.of(events).ticks if any(event.kind == "tick" for event in events) else set()
     given = [pair for pair in with_lateness(events) if pair[0].kind in ANSWERS] if events else []
     answers = [e for e, is_late in given if not is_late or e.kind in ("wrong", "close")]
-    own = [event for event in answers if not (event.kind == "kept" and event.detail)]
+    own = [event for event in answers if not _was_shown(event)]
     late = [event for event, is_late in given if is_late]
     *earlier, latest = [event.text for event in own if event.text and event not in late] or [""]
     exercise = spot.page.exercise if spot else None
@@ -138,7 +138,7 @@ def _entry(records: ClassRecords, learner: str, task: Task, draft: Draft | None)
         status=STARTED if writing and verdict.status == NOT_STARTED else verdict.status,
         attempts=old_attempts + (len(slips) + bool(right) if cells else len(own)),
         hints=sum(event.kind == "hint" for event in events),
-        cells_shown=len(answers) - len(own),
+        cells_shown=sum(map(_was_shown, events)),
         mistakes=dict(Counter(mistakes).most_common()) if mistakes else {},
         answer=latest,
         earlier_answers=[] if cells else earlier,
@@ -155,6 +155,12 @@ def _entry(records: ClassRecords, learner: str, task: Task, draft: Draft | None)
         last_worked=local_time(max(times, default=0)),
         later_answers=[] if cells else [event.text for event in own if event in late],
     )
+
+
+def _was_shown(event: Event) -> bool:
+    """Whether it is a cell that was filled in on request. An outdated one has lost its text."""
+    is_outdated = event.kind == OUTDATED and not event.text
+    return bool(event.detail) and (event.kind == "kept" or is_outdated)
 
 
 def local_time(moment: float) -> str:
