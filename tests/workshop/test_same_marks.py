@@ -269,3 +269,13 @@ def test_a_shown_cell_counts_after_its_table_has_changed(room):
     room.answer("ana", "hand", "!")
     room.edit("rate=0.001", "rate=0.002")
     assert room.look("hand")[1]["ana"].cells_shown == 1
+
+
+def test_a_typed_cell_is_listed_once_after_a_merge_with_one_who_was_shown_it(room):
+    room.answer("kim2", "hand", "!")
+    room.answer("kim3", "hand", "0.44")
+    room.answer("kim", "hand", "0.44", "0.12")
+    for other in ("kim2", "kim3"):
+        room.store.merge(other, Learner("kim", "kim", "secret"))
+    entry = room.look("hand")[1]["kim"]
+    assert (entry.cells_shown, entry.right_cells) == (1, ["new w = 0.44", "new b = 0.12"])

@@ -3,7 +3,7 @@
 import re
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields
 from functools import cache
 from typing import Any
@@ -106,8 +106,7 @@ def _entry(records: ClassRecords, learner: str, task: Task, draft: Draft | None)
     verdict = verdict_on(events)
     ticks = Work.of(events).ticks if any(event.kind == "tick" for event in events) else set()
     given = [pair for pair in with_lateness(events) if pair[0].kind in ANSWERS] if events else []
-    answers = [e for e, is_late in given if not is_late or e.kind in ("wrong", "close")]
-    own = [event for event in answers if not _was_shown(event)]
+    own = list(_own_answers(given))
     late = [event for event, is_late in given if is_late]
     *earlier, latest = [event.text for event in own if event.text and event not in late] or [""]
     exercise = spot.page.exercise if spot else None
@@ -155,6 +154,18 @@ def _entry(records: ClassRecords, learner: str, task: Task, draft: Draft | None)
         last_worked=local_time(max(times, default=0)),
         later_answers=[] if cells else [event.text for event in own if event in late],
     )
+
+
+def _own_answers(given: Iterable[tuple[Event, bool]]) -> Iterator[Event]:
+    """Of the late ones, only misses, and a cell that until then had only been shown."""
+    typed = set[str]()
+    for event, is_late in given:
+        is_new_cell = event.kind == "right" and event.detail and event.detail not in typed
+        if event.kind == "right":
+            typed.add(event.detail)
+        counts = not is_late or event.kind in ("wrong", "close") or is_new_cell
+        if counts and not _was_shown(event):
+            yield event
 
 
 def _was_shown(event: Event) -> bool:
