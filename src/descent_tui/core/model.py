@@ -106,19 +106,11 @@ class Model:
 
     def totals(self, params: Vector, features: Matrix, targets: Vector) -> tuple[float, Vector]:
         """The table's sums: of the rows' losses, and of the column behind each derivative."""
-        if not self.is_one_neuron:
-            return self._totals_through_layers(params, features, targets)
-        total, errors = self.loss.measure(params.dot(features), targets)  # e = w·x + b·1 − y
-        return total, features.dot(errors)  # Σ e·x, and Σ e·1
-
-    def _totals_through_layers(
-        self, params: Vector, features: Matrix, targets: Vector
-    ) -> tuple[float, Vector]:
         if len(targets) > _ROWS_AT_ONCE:
             total, sums = 0.0, np.zeros(len(params))
             for first in range(0, len(targets), _ROWS_AT_ONCE):
                 rows = slice(first, first + _ROWS_AT_ONCE)
-                own = self._totals_through_layers(params, features[:, rows], targets[rows])
+                own = self.totals(params, features[:, rows], targets[rows])
                 total, sums = total + own[0], sums + own[1]
             return total, sums
         layers = self.layout(len(features) - 1).split(params)

@@ -1,6 +1,7 @@
 """What is descended. The trainer, the optimisers, the Map and the verdict know only this."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,8 @@ Rows = NDArray[np.intp] | None
 """A mini-batch, or None for all rows."""
 Totals = tuple[float, Vector] | None
 """The sums that the loss and the gradient were made from, for the worked table."""
+Reading = tuple[float, Vector, Totals]
+"""A loss, its gradient, and their sums."""
 
 
 class Curvature(NamedTuple):
@@ -36,8 +39,13 @@ class Objective(ABC):
     def start(self, seed: int) -> Vector: ...
 
     @abstractmethod
-    def evaluate(self, params: Vector, rows: Rows = None) -> tuple[float, Vector, Totals]:
+    def evaluate(self, params: Vector, rows: Rows = None) -> Reading:
         """The loss, with any penalty, and its gradient."""
+
+    @property
+    def evaluator(self) -> Callable[[Vector], Reading]:
+        """`evaluate` over all rows, by the shortest way: a run calls it at every update."""
+        return self.evaluate
 
     def loss_at(self, params: Vector, rows: Rows = None) -> float:
         """The same loss alone, which may cost less."""

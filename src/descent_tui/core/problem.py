@@ -1,6 +1,7 @@
 """A model on some data, as an objective."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -15,8 +16,9 @@ from descent_tui.core.features.powers import Expanded, Features, Powers, expande
 from descent_tui.core.features.scaling import ScaleInputs, ScaleTargets, centre_and_spread
 from descent_tui.core.graph.working import Working, working_of
 from descent_tui.core.layout import Layout
+from descent_tui.core.mean_loss import MeanLoss
 from descent_tui.core.model import Forward, Model
-from descent_tui.core.objective import Curvature, Objective, Rows, Totals
+from descent_tui.core.objective import Curvature, Objective, Reading, Rows
 from descent_tui.core.optimum import FAR_TARGETS, Optimum, find_optimum, in_plain_powers, stiffness
 from descent_tui.core.parts.losses import LabelLoss
 from descent_tui.errors import InputError
@@ -27,9 +29,6 @@ _NARROW = 40  # in a narrower valley, even momentum may need over 300 updates
 _ROWS_IN_A_PICTURE = 500
 _MOST_NEWTON_WORK = 2e9  # rows × parameters²
 _MOST_SPARSE_PARAMETERS = 150
-
-_Terms = tuple[Matrix, Vector, int, Vector | None]
-"""Features, targets, n, and any 2/n: as an array, since NumPy converts a float at every use."""
 
 
 @dataclass(frozen=True)
@@ -86,25 +85,21 @@ class Problem(Objective):
     def start(self, seed: int) -> Vector:
         return self.model.start(self.features.input_count, seed)
 
-    def evaluate(self, params: Vector, rows: Rows = None) -> tuple[float, Vector, Totals]:
-        """For a line: L = Σ e² / n, ∂L/∂w = (2/n)·Σ e·x and ∂L/∂b = (2/n)·Σ e."""
-        model = self.model
-        features, targets, n, share = self._all_terms if rows is None else self._terms(rows)
-        totals = total, sums = model.totals(params, features, targets)
-        loss, gradient = total / n, sums / n if share is None else sums * share
-        if penalty := model.penalty:
+    def evaluate(self, params: Vector, rows: Rows = None) -> Reading:
+        mean = self._mean_loss if rows is None else MeanLoss(self.model, self.samples.rows(rows))
+        loss, gradient, totals = mean.at(params)
+        if penalty := self.model.penalty:
             loss += self.penalty(params)
             gradient = penalty.with_slope(gradient, params, self.strengths)
         return loss, gradient, totals
 
-    def _terms(self, rows: Rows) -> _Terms:
-        samples = self.samples if rows is None else self.samples.rows(rows)
-        n, factor = len(samples), self.model.loss.factor
-        return samples.features, samples.targets, n, None if factor == 1 else np.array(factor / n)
+    @property
+    def evaluator(self) -> Callable[[Vector], Reading]:
+        return self.evaluate if self.model.penalty else self._mean_loss.at
 
     @cached_property
-    def _all_terms(self) -> _Terms:
-        return self._terms(None)
+    def _mean_loss(self) -> MeanLoss:
+        return MeanLoss(self.model, self.samples)
 
     def loss_at(self, params: Vector, rows: Rows = None) -> float:
         model, samples = self.model, self.samples if rows is None else self.samples.rows(rows)

@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from descent_tui import limits
 from descent_tui.core.dataset import Matrix, Vector
 from descent_tui.core.history import History, State
+from descent_tui.core.moving import move_of
 from descent_tui.core.objective import Rows
 from descent_tui.core.optimizers import Memory
-from descent_tui.core.parts.penalties import shrink
 from descent_tui.core.setup import Plan
 from descent_tui.errors import InputError
 
@@ -58,8 +58,9 @@ class Run:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.objective = objective = plan.objective
-        self._batch, self._frozen = plan.batch if plan.batched else None, objective.frozen
-        self._pulls, self._optimizer = objective.pulls, plan.optimizer
+        self._batch = plan.batch if plan.batched else None
+        self._move, self._evaluate = move_of(plan.optimizer, objective), objective.evaluator
+        self._earliest_end = 0 if plan.stop_early else plan.steps
         self._rate = np.array(float(plan.rate))  # NumPy would convert a float at every update
         self._shuffle: tuple[int, NDArray[np.int64]] | None = None
         if plan.start is None:
@@ -82,22 +83,15 @@ class Run:
 
     def updated(self, state: State) -> tuple[Vector, Memory]:
         """The next parameters, all from the same old values."""
-        gradient = state.gradient
-        if self._frozen is not None:
-            gradient = np.where(self._frozen, 0.0, gradient)
-        update = state.number + 1
-        moved = self._optimizer.advance(state.params, gradient, state.memory, self._rate, update)
-        if self._pulls is None:
-            return moved
-        params, memory = moved
-        stride = self._optimizer.stride(memory, self._rate, update)
-        return shrink(params, stride * self._pulls), memory
+        return self._move(state.params, state.gradient, state.memory, self._rate, state.number + 1)
 
     def _advance(self, state: State) -> State:
-        params, memory = self.updated(state)
         number = state.number + 1
-        rows = self.rows(number) if self._batch else None
-        loss, gradient, totals = self.objective.evaluate(params, rows)
+        params, memory = self._move(state.params, state.gradient, state.memory, self._rate, number)
+        if self._batch:
+            loss, gradient, totals = self.objective.evaluate(params, self.rows(number))
+        else:
+            loss, gradient, totals = self._evaluate(params)
         return State(number, params, memory, loss, gradient, totals)
 
     def rows(self, number: int) -> Rows:
@@ -127,17 +121,20 @@ class Run:
     def _extend(self) -> State:
         self._latest = state = self._advance(self._latest)
         self._history.record(state)
-        if self.end is None:
+        if state.number >= self._earliest_end or not math.isfinite(state.loss):
             self._check_for_end(state)
         return state
 
     def state(self, number: int) -> State:
         """After any number of updates, or the last one if they overflow before it."""
-        check_update(number)
         state = self._latest
-        # Not `compute`: its call and its clock would slow each update of a small model.
-        while state.number < number and math.isfinite(state.loss):
-            state = _UNWARNED.copy().run(self._extend)
+        # The very next update is asked for most, and `compute` would slow that of a small model.
+        if number == state.number + 1 <= limits.UPDATES and math.isfinite(state.loss):
+            return _UNWARNED.copy().run(self._extend)
+        check_update(number)
+        if number > state.number:
+            self.compute(number)
+            state = self._latest
         if number < state.number:
             state = self._history.nearest(number)
             while state.number < number:
@@ -175,7 +172,7 @@ class Run:
         return (self._batch or self.objective.row_count) * len(self._latest.params)
 
     def _check_for_end(self, state: State) -> None:
-        if (
+        if self.end is None and (
             state.number >= self.plan.steps
             or not math.isfinite(state.loss)
             or (self.plan.stop_early and self._nothing_to_gain(state))

@@ -23,7 +23,7 @@ from descent_tui.core.graph.expression import (
     Value,
     passed_back,
 )
-from descent_tui.core.objective import Objective, Rows, Totals
+from descent_tui.core.objective import Objective, Reading, Rows
 
 _TOO_LARGE = "is too large for a computer's numbers"
 
@@ -101,7 +101,7 @@ class Formula(Objective):
     def start(self, seed: int) -> Vector:
         return np.ones(len(self.parameters))
 
-    def evaluate(self, params: Vector, rows: Rows = None) -> tuple[float, Vector, Totals]:
+    def evaluate(self, params: Vector, rows: Rows = None) -> Reading:
         """With no slope there is no way on, so the height is then not a number either."""
         values = self._tape.run(params)
         height = float(values[self._tape.slots[self.result]])
