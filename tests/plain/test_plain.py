@@ -155,3 +155,7 @@ def test_a_closed_pipe_leaves_no_traceback():
 def test_a_run_that_has_not_been_stepped_through_is_told_as_a_forecast():
     listener = Listener(lab_desk("data=xor&steps=50"))
     assert "the loss will go from" in listener.first and "went" not in listener.first
+
+
+def test_a_sigma_that_names_a_row_is_not_read_as_a_sum():
+    assert spoken("Σ e is in the Σ row") == "the sum of e is in the sigma row"

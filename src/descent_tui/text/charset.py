@@ -62,7 +62,7 @@ _SPOKEN = [
     (re.compile(pattern), words)
     for pattern, words in (
         (r"∂(\w+)/∂(\w[\w.]*\w|\w)", r"d \1 by d \2"),
-        (r"Σ ?(?=[\w(])(?!is|means|say)", "the sum of "),
+        (r"Σ ?(?=[\w(])(?!is|means|say|row\b)", "the sum of "),
         (r"Σ", "sigma"),
         (r"∇(?=\w)", "the gradient of "),
         (r"√", "the square root of "),
