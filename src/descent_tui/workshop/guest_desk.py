@@ -158,8 +158,20 @@ class GuestDesk(Desk):
             self.view = view
         if prompt and prompt.text and before.page.exercise_id == self.page.page.exercise_id:
             self.answers.start()
-            if (field := self.dialogs.prompt) and field.mode is prompt.mode:
+            if _cell_asked(before) != _cell_asked(self.page):
+                self.dialogs.tell_too(
+                    f"You had typed {printable(prompt.text)}, but its cell is no longer the one "
+                    "asked for, so it was not entered."
+                )
+            elif (field := self.dialogs.prompt) and field.mode is prompt.mode:
                 field.text, field.caret = prompt.text, prompt.caret
+
+
+def _cell_asked(page: OpenPage) -> object:
+    """With any smaller question that is asked in its place."""
+    if not (page.filling and page.ask):
+        return None
+    return page.filling.cursor, page.ask.label if page.filling.aside else None
 
 
 def _what_sets_the_lab(page: OpenPage) -> object:

@@ -14,7 +14,7 @@ from descent_tui.course.marking.sheet import cell_key
 from descent_tui.course.open_page import page_lab
 from descent_tui.course.progress.class_records import ClassRecords, Spot, Task
 from descent_tui.course.progress.verdict import EARLIER_VERSION, NOT_STARTED, verdict_on
-from descent_tui.course.progress.work import ANSWERS, Event, Work, with_lateness
+from descent_tui.course.progress.work import ANSWERS, Event, Late, Work, with_lateness
 from descent_tui.desk.share import within_share
 from descent_tui.errors import InputError
 from descent_tui.lab.trainers import Trainers
@@ -83,7 +83,7 @@ def tally_of(
         given = [] if status == EARLIER_VERSION else _answers(events, question)
         total += status != NOT_STARTED or key in online or records.spot(key) == spot
         outdated += status == EARLIER_VERSION
-        shown += not given and any(e.kind == "solution" or _is_shown_cell(e) for e in events)
+        shown += not given and any(e.kind == "solution" or e.is_shown_cell for e in events)
         if given:
             for counts, (text, event) in ((first, given[0]), (latest, given[-1])):
                 row = text, () if question.options else event.mistakes
@@ -124,21 +124,19 @@ def _marking(event: Event | None, *, is_key: bool) -> dict[str, Any]:
     }
 
 
-def _is_shown_cell(event: Event) -> bool:
-    return event.kind == "kept" and bool(event.detail)
-
-
 def _answers(standing: Sequence[Event], question: Question) -> list[tuple[str, Event]]:
     """A learner's answers, marked as in the report, each with its text in the tally."""
-    events = [e for e, is_late in with_lateness(standing) if e.kind in ANSWERS and not is_late]
-    if all(map(_is_shown_cell, events)):
+    if all(event.is_shown_cell for event in standing if event.kind in ANSWERS):
         return []
+    given = [(e, late) for e, late in with_lateness(standing) if e.kind in ANSWERS]
+    events = [event for event, late in given if not late]
     if not question.cells:
         return [(event.text.strip() or _FINISHED, event) for event in events]
     # A table has many entries. Its first answer is its first slip, if it has had one.
     names = dict(question.cells)
-    slips = [event for event in events if event.kind in ("wrong", "close")]
-    was_shown = any(map(_is_shown_cell, events))
+    in_time = [event for event, late in given if late is not Late.FINISHED]
+    slips = [event for event in in_time if event.kind in ("wrong", "close")]
+    was_shown = any(event.is_shown_cell for event in in_time)
     answers = []
     for event in (*slips[:1], *events[-1:]):
         if event.done and was_shown:

@@ -1,5 +1,6 @@
 """Saved answers, marked again by today's key. The store keeps each mark as it was first given."""
 
+import contextlib
 import copy
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
@@ -11,6 +12,8 @@ from descent_tui.course.marking.sheet import cell_key
 from descent_tui.course.progress.work import ANSWERS, OUTDATED, Event, Work
 from descent_tui.errors import InputError
 from descent_tui.text.typed import accepted_earlier
+
+_FILLING = ("right", "kept")
 
 
 class Remarker:
@@ -54,7 +57,7 @@ class Remarker:
             return event._replace(kind=today.kind if today else "kept", done=True)
         if today and today.done:
             return event._replace(kind="right", mistakes=(), done=True)
-        if event.kind in ("right", "kept"):
+        if event.kind in _FILLING:
             return _outdated(event)
         return _missed(event, today)
 
@@ -74,43 +77,75 @@ class Remarker:
         _ = self._context.lab  # so that the copy shares it
         context = copy.copy(self._context)
         context.work = work_on
-        sheet, taken = exercise.sheet(context, Work()), Work()
+        table = _Table(exercise, context)
         for event in events:
+            is_current = event.key_version == self.version
             if event.kind == "redo":
-                sheet, taken = exercise.sheet(context, Work()), Work()
+                table = _Table(exercise, context)
             if event.kind not in ANSWERS:
-                is_stale = event.mistakes and event.key_version != self.version
-                yield _missed(event, None) if is_stale else event
-                continue
-            is_due = sheet.cursor is not None and event.detail == cell_key(sheet.cursor)
-            was_taken, is_current = (
-                event.kind in ("right", "kept"),
-                event.key_version == self.version,
-            )
-            try:
-                is_taken = is_due and bool(sheet.accept(accepted_earlier(event.text)))
-            except InputError:
-                is_taken = False
-            if is_taken or (is_current and is_due and was_taken):
-                taken.answers.append(event if was_taken else event._replace(kind="right"))
-            if is_current:
-                if is_due and was_taken and not is_taken:  # it followed from smaller questions
-                    sheet.give()
+                yield _missed(event, None) if event.mistakes and not is_current else event
+            elif is_current:
+                table.take_as_marked(event)
                 yield event
-            elif is_taken:
-                kind = "kept" if event.kind == "kept" else "right"
-                yield event._replace(kind=kind, mistakes=(), done=sheet.cursor is None)
-            elif was_taken or not is_due:
-                yield _outdated(event)
+            elif (marked := table.marked(event)).kind == OUTDATED:
+                yield marked
             else:
-                yield _missed(event, _mark_in_table(exercise, context, taken, event.text))
+                yield marked._replace(version=self.version)
 
 
-def _mark_in_table(exercise: ByHand, context: Context, taken: Work, text: str) -> Event | None:
-    try:
-        return exercise.answer(context, taken, accepted_earlier(text)).event
-    except InputError:
-        return None
+class _Table:
+    """Today's table, filled in from saved entries."""
+
+    def __init__(self, exercise: ByHand, context: Context) -> None:
+        self._exercise, self._context = exercise, context
+        self._sheet = exercise.sheet(context, Work())
+        self._taken: list[Event] = []
+        self._filled: dict[str, int] = {}
+        """The place of each cell that another name's entries may go over again."""
+
+    def take_as_marked(self, event: Event) -> None:
+        if not self._take(event) and self._is_due(event) and event.kind in _FILLING:
+            self._sheet.give()  # it followed from smaller questions
+            self._note(event)
+
+    def marked(self, event: Event) -> Event:
+        """An entry for another version, as it counts today."""
+        if self._take(event):
+            return _accepted(event, done=self._sheet.cursor is None)
+        is_due = self._is_due(event)
+        if not (is_due or event.detail in self._filled):
+            return _outdated(event)
+        today = self._mark_for(event.text, self._filled.get(event.detail, len(self._taken)))
+        if today and today.kind == "right" and not is_due:
+            return _accepted(event, done=today.done)
+        return _outdated(event) if event.kind in _FILLING else _missed(event, today)
+
+    def _is_due(self, event: Event) -> bool:
+        return self._sheet.cursor is not None and event.detail == cell_key(self._sheet.cursor)
+
+    def _take(self, event: Event) -> bool:
+        with contextlib.suppress(InputError):
+            if self._is_due(event) and self._sheet.accept(accepted_earlier(event.text)):
+                self._note(event)
+                return True
+        return False
+
+    def _note(self, event: Event) -> None:
+        # Once a miss turns out to be right, later entries in its cell only chased the old key.
+        if event.kind in _FILLING:
+            self._filled[event.detail] = len(self._taken)
+        self._taken.append(_accepted(event, done=event.done))
+
+    def _mark_for(self, text: str, place: int) -> Event | None:
+        work = Work(self._taken[:place])
+        try:
+            return self._exercise.answer(self._context, work, accepted_earlier(text)).event
+        except InputError:
+            return None
+
+
+def _accepted(event: Event, *, done: bool) -> Event:
+    return event._replace(kind="kept" if event.kind == "kept" else "right", mistakes=(), done=done)
 
 
 def _missed(event: Event, today: Event | None) -> Event:
@@ -124,7 +159,6 @@ def _missed(event: Event, today: Event | None) -> Event:
 
 def _outdated(event: Event) -> Event:
     """A cell that was shown for the old question was no answer of the learner's."""
-    was_shown = event.kind == "kept" and event.detail
     return event._replace(
-        kind=OUTDATED, text="" if was_shown else event.text, mistakes=(), done=False
+        kind=OUTDATED, text="" if event.is_shown_cell else event.text, mistakes=(), done=False
     )

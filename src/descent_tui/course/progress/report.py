@@ -20,7 +20,7 @@ from descent_tui.course.open_page import page_lab
 from descent_tui.course.progress.class_records import ClassRecords, Spot, Task
 from descent_tui.course.progress.store import Draft, Learner
 from descent_tui.course.progress.verdict import NOT_STARTED, STARTED, verdict_on
-from descent_tui.course.progress.work import ANSWERS, OUTDATED, Event, Work, with_lateness
+from descent_tui.course.progress.work import ANSWERS, OUTDATED, Event, Late, Work, with_lateness
 from descent_tui.lab.table import ROW_KINDS
 
 RETIRED = "no longer in the course"
@@ -107,8 +107,9 @@ def _entry(records: ClassRecords, learner: str, task: Task, draft: Draft | None)
     ticks = Work.of(events).ticks if any(event.kind == "tick" for event in events) else set()
     given = [pair for pair in with_lateness(events) if pair[0].kind in ANSWERS] if events else []
     own = list(_own_answers(given))
-    late = [event for event, is_late in given if is_late]
-    *earlier, latest = [event.text for event in own if event.text and event not in late] or [""]
+    afterwards = [event for event, late in given if late is Late.FINISHED]
+    in_time = [event for event in own if event not in afterwards]
+    *earlier, latest = [event.text for event in in_time if event.text] or [""]
     exercise = spot.page.exercise if spot else None
     labels = _tick_labels(spot) if spot and ticks else {}
     kind = exercise.kind if exercise else dealt.purpose if dealt else ""
@@ -123,7 +124,8 @@ def _entry(records: ClassRecords, learner: str, task: Task, draft: Draft | None)
     )
     names = dealt.cells if dealt else _cell_names(spot) if spot and (cells or outdated) else {}
     right = [_in_cell(names, event) for event in cells if event.kind == "right"]
-    slips = [_in_cell(names, event) for event in cells if event.kind != "right"]
+    slips = [_in_cell(names, e) for e in cells if e.kind != "right" and e in in_time]
+    later = [e for e in own if e.kind != "right" and e in afterwards]
     gone = f"{task.exercise} ({RETIRED})" if retired else task.exercise
     writing = draft.text.strip() if draft else ""
     mistakes = [name for event in events for name in event.mistakes]
@@ -135,7 +137,7 @@ def _entry(records: ClassRecords, learner: str, task: Task, draft: Draft | None)
         title=spot.page.title if spot else dealt.about if dealt else gone,
         kind=kind,
         status=STARTED if writing and verdict.status == NOT_STARTED else verdict.status,
-        attempts=old_attempts + (len(slips) + bool(right) if cells else len(own)),
+        attempts=old_attempts + (len(slips) + len(later) + bool(right) if cells else len(own)),
         hints=sum(event.kind == "hint" for event in events),
         cells_shown=sum(map(_was_shown, events)),
         mistakes=dict(Counter(mistakes).most_common()) if mistakes else {},
@@ -152,26 +154,25 @@ def _entry(records: ClassRecords, learner: str, task: Task, draft: Draft | None)
         with_help=verdict.with_help,
         outdated_answers=[_in_cell(names, e) if e.detail else e.text for e in outdated],
         last_worked=local_time(max(times, default=0)),
-        later_answers=[] if cells else [event.text for event in own if event in late],
+        later_answers=[_in_cell(names, e) if e in cells else e.text for e in later],
     )
 
 
-def _own_answers(given: Iterable[tuple[Event, bool]]) -> Iterator[Event]:
+def _own_answers(given: Iterable[tuple[Event, Late | None]]) -> Iterator[Event]:
     """Of the late ones, only misses, and a cell that until then had only been shown."""
     typed = set[str]()
-    for event, is_late in given:
+    for event, late in given:
         is_new_cell = event.kind == "right" and event.detail and event.detail not in typed
         if event.kind == "right":
             typed.add(event.detail)
-        counts = not is_late or event.kind in ("wrong", "close") or is_new_cell
+        counts = not late or event.kind in ("wrong", "close") or is_new_cell
         if counts and not _was_shown(event):
             yield event
 
 
 def _was_shown(event: Event) -> bool:
     """Whether it is a cell that was filled in on request. An outdated one has lost its text."""
-    is_outdated = event.kind == OUTDATED and not event.text
-    return bool(event.detail) and (event.kind == "kept" or is_outdated)
+    return event.is_shown_cell or (event.kind == OUTDATED and bool(event.detail) and not event.text)
 
 
 def local_time(moment: float) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from descent_tui.course.progress.work import OUTDATED, Event
+from descent_tui.course.progress.work import OUTDATED, Event, was_all_shown
 
 DONE, SHOWN, STARTED, NOT_STARTED = "done", "solution shown", "started", "not started"
 EARLIER_VERSION = "answered an earlier version"
@@ -26,14 +26,16 @@ class Verdict(NamedTuple):
 def verdict_on(events: Sequence[Event]) -> Verdict:
     """Whichever came first stands: finishing the exercise, or seeing its solution."""
     ending: Verdict | None = None
-    shown = missed = helped = has_own_cell = False
-    for event in events:
+    shown = missed = helped = is_done = False
+    begun = 0
+    for place, event in enumerate(events):
         kind = event.kind
-        is_shown_cell = kind == "kept" and bool(event.detail)
         missed |= kind in ("wrong", "close")
-        helped |= is_shown_cell or kind == "hint" or kind != event.mark
-        has_own_cell = kind == "right" or (has_own_cell and kind != "redo")
-        if kind == "solution" or (is_shown_cell and event.done and not has_own_cell):
+        helped |= event.is_shown_cell or kind == "hint" or kind != event.mark
+        begun, is_done = (place, False) if kind == "redo" else (begun, is_done or event.done)
+        if kind == "solution" or (
+            is_done and event.is_shown_cell and was_all_shown(events[begun : place + 1])
+        ):
             shown, ending = True, ending or Verdict(SHOWN)
         elif event.done and ending is None:
             is_first_try = kind == "right" and not (missed or helped)

@@ -2,8 +2,9 @@
 
 import heapq
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from operator import attrgetter
 from typing import NamedTuple, Self
 
@@ -37,6 +38,11 @@ class Event(NamedTuple):
         """Its kind, for an answer to a question of any size."""
         return self.kind.removeprefix("part-")
 
+    @property
+    def is_shown_cell(self) -> bool:
+        """Whether it filled in a table's cell on request."""
+        return self.kind == "kept" and bool(self.detail)
+
 
 ANSWERS = ("right", "wrong", "close", "kept")
 OUTDATED = "outdated"
@@ -56,24 +62,38 @@ def in_order(events: Sequence[Event]) -> Sequence[Event]:
     return list(heapq.merge(own, sorted(imported, key=when), key=when))
 
 
-def with_lateness(events: Sequence[Event]) -> Iterator[tuple[Event, bool]]:
-    """Each event, and whether it is an answer to what had been settled already.
+def was_all_shown(events: Iterable[Event]) -> bool:
+    """Whether every cell that these fill in was shown. One may also have been typed, under
+    another name."""
+    filled = [event for event in events if event.detail and event.kind in ("right", "kept")]
+    shown = {event.detail for event in filled if event.is_shown_cell}
+    return bool(shown) and all(event.detail in shown for event in filled)
 
-    That happens when work from two names, windows or computers is put together.
-    """
+
+class Late(Enum):
+    """What an answer came after. Work from two names, windows or computers can overlap."""
+
+    CELL_FILLED = auto()
+    FINISHED = auto()
+
+
+def with_lateness(events: Sequence[Event]) -> Iterator[tuple[Event, Late | None]]:
+    """Each event, and whether it is an answer to what had been settled already."""
     is_done, filled = False, set[tuple[str, str]]()
     for event in events:
-        is_late = False
+        late = None
         if event.kind == "redo":
             is_done, filled = False, set()
         elif event.kind in ANSWERS:
             is_miss, cell = event.kind in ("wrong", "close"), (event.detail, event.key_version)
-            is_repeat = cell in filled
-            is_late = (is_repeat or is_miss) if is_done else (is_repeat and not event.done)
+            if is_done and (is_miss or cell in filled):
+                late = Late.FINISHED
+            elif cell in filled and not event.done:
+                late = Late.CELL_FILLED
             is_done |= event.done
             if event.detail and not is_miss:
                 filled.add(cell)
-        yield event, is_late
+        yield event, late
 
 
 @dataclass
@@ -94,8 +114,8 @@ class Work:
     @classmethod
     def of(cls, events: Sequence[Event]) -> Self:
         work = cls()
-        for event, is_late in with_lateness(in_order(events)):
-            if is_late and work.done:  # an open table asks again for a cell that no longer fits
+        for event, late in with_lateness(in_order(events)):
+            if late is Late.FINISHED:  # an open table asks again for a cell that no longer fits
                 work.earlier.append(event)
             elif event.kind == "redo":
                 work = cls(earlier=work.earlier + work.answers)
@@ -124,8 +144,7 @@ class Work:
     @property
     def was_solved(self) -> bool:
         """Whether it is finished, and not by having every cell of a table shown."""
-        cells = {event.kind for event in self.answers if event.detail}
-        return self.done and ("right" in cells or "kept" not in cells)
+        return self.done and not was_all_shown(self.answers)
 
     @property
     def started(self) -> bool:
