@@ -24,6 +24,9 @@ class TerminalDriver(LinuxDriver):
     backlog: Callable[[], int]
     """How many messages the app has yet to handle."""
     on_hang_up: Callable[[], None]
+    call_soon: Callable[[Callable[[], None]], None]
+    """In the app's loop, from any thread."""
+    _sent = 0
 
     def run_input_thread(self) -> None:
         terminal = self.fileno
@@ -49,7 +52,7 @@ class TerminalDriver(LinuxDriver):
             with contextlib.suppress(OSError):  # Linux reports a closed terminal as an error
                 data = os.read(terminal, _READ)
             if not data:
-                self.on_hang_up()
+                self.call_soon(self.on_hang_up)
                 return
             for key in _CTRL_C:
                 if data.endswith(key):  # inside a paste that never ended, it would be only text
@@ -65,6 +68,16 @@ class TerminalDriver(LinuxDriver):
         if isinstance(message, InBandWindowResize):
             return
         super().process_message(message)
-        # A flood of keys waits in the terminal, and not in our memory.
+        self._sent += 1
+        if self._sent % _MOST_QUEUED == 0:
+            self._wait_for_the_app()
+
+    def _wait_for_the_app(self) -> None:
+        """A flood of keys waits in the terminal, and not in our memory."""
+        # A message joins the backlog only when the loop, which may be busy, has taken it in.
+        taken_in = threading.Event()
+        self.call_soon(taken_in.set)
+        while not (taken_in.wait(0.01) or self.exit_event.is_set()):
+            pass
         while self.backlog() > _MOST_QUEUED and not self.exit_event.wait(0.01):
             pass

@@ -4,7 +4,7 @@ import asyncio
 import gc
 import io
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
 from rich.cells import cell_len
@@ -106,15 +106,16 @@ class TerminalApp(App[None]):
 
         class OurDriver(TerminalDriver):
             backlog = self._backlog
-            on_hang_up = self._hang_up_from_thread
+            on_hang_up = self.hang_up
+            call_soon = self._call_from_thread
 
         return OurDriver
 
     def _backlog(self) -> int:
         return sum(each.message_queue_size for each in (self, *self.screen_stack))
 
-    def _hang_up_from_thread(self) -> None:
-        self._main_loop.call_soon_threadsafe(self.hang_up)
+    def _call_from_thread(self, callback: Callable[[], None]) -> None:
+        self._main_loop.call_soon_threadsafe(callback)
 
     def hang_up(self) -> None:
         """The terminal has closed, and no signal has ended the app."""
