@@ -24,6 +24,7 @@ from descent_tui.text.safe import printable
 from descent_tui.text.styled import Paragraph, plain, say, tinted
 
 _MISTAKE_ID = re.compile(rf" ?\[({'|'.join(BY_ID)})\]")
+_FINISHED_ELSEWHERE = "This was already finished, in another window or in work that was imported."
 _MISSES_BEFORE_HELP = 2
 _MARKS = {"right": ("✓ ", "right"), "wrong": ("✗ ", "wrong"), "close": ("≈ ", "strong")}
 
@@ -145,8 +146,11 @@ class OpenPage:
             outcome = self.exercise.answer(self.context, self.work, text)
         except InputError as error:
             outcome = Outcome(None, str(error))
+        was_open = self.is_open
         self._settle(outcome)
-        if outcome.event and outcome.event.kind == "wrong" and not self.sealed:
+        if was_open and not self.is_open and not (outcome.event and outcome.event.done):
+            self.feedback = Outcome(None, _FINISHED_ELSEWHERE)
+        elif outcome.event and outcome.event.kind == "wrong" and not self.sealed:
             self._help_further(self.exercise)
         return outcome.event is not None
 

@@ -4,9 +4,11 @@ import contextlib
 import os
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import fields
 from functools import partial
 from pathlib import Path
 
+from descent_tui.core.dataset import Dataset
 from descent_tui.course.content.lessons import Course
 from descent_tui.course.open_page import OpenPage
 from descent_tui.desk.actions import BY_NAME
@@ -177,7 +179,10 @@ def _cell_asked(page: OpenPage) -> object:
 def _what_sets_the_lab(page: OpenPage) -> object:
     lab = page.context.lab
     rows = (lab.data.inputs.tobytes(), lab.data.targets.tobytes()) if lab.data else None
-    return page.page.id, page.page.setup.text, page.closing_link(), lab.options, rows
+    # A data set brings settings of its own, such as its rate.
+    settings = (getattr(lab.plan, field.name) for field in fields(lab.plan))
+    plan = [each for each in settings if not isinstance(each, Dataset)], lab.source.axes
+    return page.page.id, page.page.setup.text, page.closing_link(), lab.options, plan, rows
 
 
 def lab_from(link: str, course: Course) -> Lab:

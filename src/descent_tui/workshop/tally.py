@@ -83,7 +83,8 @@ def tally_of(
         given = [] if status == EARLIER_VERSION else _answers(events, question)
         total += status != NOT_STARTED or key in online or records.spot(key) == spot
         outdated += status == EARLIER_VERSION
-        shown += not given and any(e.kind == "solution" or e.is_shown_cell for e in events)
+        if not given and status != EARLIER_VERSION:
+            shown += any(event.kind == "solution" or event.is_shown_cell for event in events)
         if given:
             for counts, (text, event) in ((first, given[0]), (latest, given[-1])):
                 row = text, () if question.options else event.mistakes
@@ -128,15 +129,15 @@ def _answers(standing: Sequence[Event], question: Question) -> list[tuple[str, E
     """A learner's answers, marked as in the report, each with its text in the tally."""
     if all(event.is_shown_cell for event in standing if event.kind in ANSWERS):
         return []
-    given = [(e, late) for e, late in with_lateness(standing) if e.kind in ANSWERS]
-    events = [event for event, late in given if not late]
+    dated = list(with_lateness(standing))
+    events = [event for event, late in dated if event.kind in ANSWERS and not late]
     if not question.cells:
         return [(event.text.strip() or _FINISHED, event) for event in events]
     # A table has many entries. Its first answer is its first slip, if it has had one.
     names = dict(question.cells)
-    in_time = [event for event, late in given if late is not Late.FINISHED]
+    in_time = [event for event, late in dated if late is not Late.FINISHED]
     slips = [event for event in in_time if event.kind in ("wrong", "close")]
-    was_shown = any(event.is_shown_cell for event in in_time)
+    was_shown = any(event.was_shown_cell for event in in_time)
     answers = []
     for event in (*slips[:1], *events[-1:]):
         if event.done and was_shown:

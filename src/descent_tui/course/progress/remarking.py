@@ -77,9 +77,13 @@ class Remarker:
         _ = self._context.lab  # so that the copy shares it
         context = copy.copy(self._context)
         context.work = work_on
-        table = _Table(exercise, context)
+        table, outdated = _Table(exercise, context), list[Event]()
         for event in events:
             is_current = event.key_version == self.version
+            if is_current or event.kind == "redo":
+                # Listed after the entries that stand, they show that the table was reopened.
+                yield from outdated
+                outdated = []
             if event.kind == "redo":
                 table = _Table(exercise, context)
             if event.kind not in ANSWERS:
@@ -88,9 +92,10 @@ class Remarker:
                 table.take_as_marked(event)
                 yield event
             elif (marked := table.marked(event)).kind == OUTDATED:
-                yield marked
+                outdated.append(marked)
             else:
                 yield marked._replace(version=self.version)
+        yield from outdated
 
 
 class _Table:
@@ -112,13 +117,25 @@ class _Table:
         """An entry for another version, as it counts today."""
         if self._take(event):
             return _accepted(event, done=self._sheet.cursor is None)
-        is_due = self._is_due(event)
-        if not (is_due or event.detail in self._filled):
+        is_repeat = event.detail in self._filled
+        if event.kind in _FILLING and not is_repeat:
             return _outdated(event)
-        today = self._mark_for(event.text, self._filled.get(event.detail, len(self._taken)))
-        if today and today.kind == "right" and not is_due:
-            return _accepted(event, done=today.done)
+        if (before := self._entries_before(event.detail)) is None:
+            return _outdated(event)
+        today = self._mark_for(event.text, before)
+        if today and today.kind == "right":
+            return _accepted(event, done=today.done) if is_repeat else _outdated(event)
         return _outdated(event) if event.kind in _FILLING else _missed(event, today)
+
+    def _entries_before(self, cell: str) -> list[Event] | None:
+        """The learner's own as far as they go, and then the key's. None if it is not asked."""
+        if cell in self._filled:
+            return self._taken[: self._filled[cell]]
+        entries = list(self._taken)
+        sheet = self._exercise.sheet(self._context, Work(entries))
+        while sheet.cursor is not None and cell_key(sheet.cursor) != cell:
+            entries += filter(None, [sheet.give().event])
+        return None if sheet.cursor is None else entries
 
     def _is_due(self, event: Event) -> bool:
         return self._sheet.cursor is not None and event.detail == cell_key(self._sheet.cursor)
@@ -136,8 +153,8 @@ class _Table:
             self._filled[event.detail] = len(self._taken)
         self._taken.append(_accepted(event, done=event.done))
 
-    def _mark_for(self, text: str, place: int) -> Event | None:
-        work = Work(self._taken[:place])
+    def _mark_for(self, text: str, before: list[Event]) -> Event | None:
+        work = Work(before)
         try:
             return self._exercise.answer(self._context, work, accepted_earlier(text)).event
         except InputError:

@@ -139,7 +139,7 @@ def _entry(records: ClassRecords, learner: str, task: Task, draft: Draft | None)
         status=STARTED if writing and verdict.status == NOT_STARTED else verdict.status,
         attempts=old_attempts + (len(slips) + len(later) + bool(right) if cells else len(own)),
         hints=sum(event.kind == "hint" for event in events),
-        cells_shown=sum(map(_was_shown, events)),
+        cells_shown=sum(event.was_shown_cell for event in events),
         mistakes=dict(Counter(mistakes).most_common()) if mistakes else {},
         answer=latest,
         earlier_answers=[] if cells else earlier,
@@ -166,13 +166,8 @@ def _own_answers(given: Iterable[tuple[Event, Late | None]]) -> Iterator[Event]:
         if event.kind == "right":
             typed.add(event.detail)
         counts = not late or event.kind in ("wrong", "close") or is_new_cell
-        if counts and not _was_shown(event):
+        if counts and not event.is_shown_cell:
             yield event
-
-
-def _was_shown(event: Event) -> bool:
-    """Whether it is a cell that was filled in on request. An outdated one has lost its text."""
-    return event.is_shown_cell or (event.kind == OUTDATED and bool(event.detail) and not event.text)
 
 
 def local_time(moment: float) -> str:

@@ -31,7 +31,7 @@ def verdict_on(events: Sequence[Event]) -> Verdict:
     for place, event in enumerate(events):
         kind = event.kind
         missed |= kind in ("wrong", "close")
-        helped |= event.is_shown_cell or kind == "hint" or kind != event.mark
+        helped |= event.was_shown_cell or kind == "hint" or kind != event.mark
         begun, is_done = (place, False) if kind == "redo" else (begun, is_done or event.done)
         if kind == "solution" or (
             is_done and event.is_shown_cell and was_all_shown(events[begun : place + 1])

@@ -43,6 +43,11 @@ class Event(NamedTuple):
         """Whether it filled in a table's cell on request."""
         return self.kind == "kept" and bool(self.detail)
 
+    @property
+    def was_shown_cell(self) -> bool:
+        """Likewise, for any version of the table. An outdated one has lost its text."""
+        return self.is_shown_cell or (self.kind == OUTDATED and bool(self.detail) and not self.text)
+
 
 ANSWERS = ("right", "wrong", "close", "kept")
 OUTDATED = "outdated"

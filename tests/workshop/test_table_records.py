@@ -1,4 +1,4 @@
-"""A table that was worked on under two names is recorded as one person's."""
+"""The record of a table stays true through merges, imports and edits."""
 
 import random
 from contextlib import closing
@@ -125,3 +125,46 @@ def typing_at(school, text, *before):
     desk.answers.start()
     desk.dialogs.prompt.insert(text)
     return desk
+
+
+@pytest.mark.parametrize(
+    ("moves", "slips", "with_help"),
+    [(["0.44", "-0.12", "0.12"], ["new b = -0.12"], False), (["0.44", "!"], [], True)],
+)
+def test_an_edit_erases_no_slip_or_help_in_a_later_cell(school, moves, slips, with_help):
+    school.answer("x", "hand", *moves)
+    school.edit("rate=0.001", "rate=0.002")
+    assert school.look("hand")[1]["x"].status == "answered an earlier version"
+    school.answer("x", "hand", "0.88", "0.24")
+    entry = school.look("hand")[1]["x"]
+    assert (entry.status, entry.first_try) == ("done", False)
+    assert (entry.slips, entry.with_help) == (slips, with_help)
+
+
+def test_a_table_that_an_edit_reopens_is_tallied_once_whatever_came_last(school):
+    merged(school, ("x", "0.44"), ("y", "7"))
+    school.answer("z", "hand", "!", "0.12")
+    school.edit("rate=0.001", "rate=0.002")
+    tally, _ = school.look("hand")
+    assert (tally["answered"], tally["outdated"], tally["shown"]) == (0, 2, 0)
+    assert school.answer("x", "hand").work.is_outdated
+
+
+def test_a_data_sets_new_rate_reaches_the_open_lab(school, monkeypatch):
+    monkeypatch.chdir(school.folder)
+    (data := school.folder / "datasets").mkdir()
+    (data / "fares.csv").write_text("km,fare\n1,5\n2,7\n4,11\n")
+    (data / "datasets.toml").write_text("[fares]\nrate = 0.02")
+    school.edit("data=study&rate=0.001", "data=fares")
+    desk = typing_at(school, "")
+    (data / "datasets.toml").write_text("[fares]\nrate = 0.01")
+    with desk.attempt():
+        desk.obey(Reload(str(school.folder)))
+    assert desk.lab.plan.rate == 0.01
+
+
+def test_a_table_that_was_finished_elsewhere_says_so(school):
+    here = school.answer("x", "hand")
+    school.answer("x", "hand", *KEY)
+    here.answer("-0.44")
+    assert not here.is_open and "already finished" in here.feedback.message
