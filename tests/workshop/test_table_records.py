@@ -168,3 +168,19 @@ def test_a_table_that_was_finished_elsewhere_says_so(school):
     school.answer("x", "hand", *KEY)
     here.answer("-0.44")
     assert not here.is_open and "already finished" in here.feedback.message
+
+
+def test_slips_that_were_put_right_do_not_follow_a_cell_that_reopens(school):
+    school.answer("x", "hand", "7", "8", *KEY)
+    school.edit("rate=0.001", "rate=0.002")
+    page = school.answer("x", "hand")
+    assert not (page.filling.aside or page.work.answers)
+    assert school.look("hand")[1]["x"].slips == ["new w = 7", "new w = 8"]
+
+
+def test_a_shown_cell_that_an_edit_removes_is_no_help_in_the_tally_either(school):
+    school.edit('["update"]', '["gradient", "update"]')
+    school.answer("x", "hand", "-440", "-120", "!", "!")
+    school.edit('["update"]', '["gradient"]')
+    tally, entries = school.look("hand")
+    assert (entries["x"].first_try, tally["answers"]) == (True, {"finished": 1})

@@ -137,7 +137,7 @@ def _answers(standing: Sequence[Event], question: Question) -> list[tuple[str, E
     names = dict(question.cells)
     in_time = [event for event, late in dated if late is not Late.FINISHED]
     slips = [event for event in in_time if event.kind in ("wrong", "close")]
-    was_shown = any(event.was_shown_cell for event in in_time)
+    was_shown = any(event.was_shown_cell for event in in_time[: in_time.index(events[-1]) + 1])
     answers = []
     for event in (*slips[:1], *events[-1:]):
         if event.done and was_shown:

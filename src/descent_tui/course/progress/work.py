@@ -129,6 +129,7 @@ class Work:
                 work.is_outdated = False
             elif event.kind == OUTDATED:
                 work.is_outdated = True
+                work._ask_afresh(event.detail)
             elif event.mark in ANSWERS:
                 work.parts.append(event)
             elif event.kind == "hint":
@@ -140,6 +141,14 @@ class Work:
             work.revealed |= event.kind == "solution"
             work.done |= event.done
         return work
+
+    def _ask_afresh(self, cell: str) -> None:
+        """Slips that had been put right bring no smaller questions to a cell that has reopened."""
+        own = [event for event in self.answers if event.detail == cell]
+        if cell and all(event.kind in ("wrong", "close") for event in own):
+            self.earlier += own
+            self.answers = [event for event in self.answers if event.detail != cell]
+            self.parts = [event for event in self.parts if event.detail != cell]
 
     @property
     def closed(self) -> bool:
